@@ -3,10 +3,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(ASSOC_URCU REQUIRED IMPORTED_TARGET GLOBAL liburcu-bp)
 pkg_check_modules(ASSOC_CK REQUIRED ck)
 
-set(ASSOC_SOURCES
-    announce.c edit.c get.c grace.c heap.c rebuild.c reclaimer.c reference.c remove.c set.c
-    store.c table.c update.c visit.c)
-list(TRANSFORM ASSOC_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+file(GLOB ASSOC_SOURCES CONFIGURE_DEPENDS *.c handoff/*.c memory/*.c table/*.c)
 set(ASSOC_SOURCES ${ASSOC_SOURCES} PARENT_SCOPE)
 
 # What the sources need, here and in the checks that compile them with other tuning.

@@ -1,6 +1,6 @@
 /* The calls that write one key. */
-#include "reference.h"
-#include "update.h"
+#include "handoff/reference.h"
+#include "table/update.h"
 
 /* The checks that come before anything is retained. `*cell` is 0 when the call clears. */
 INLINE assoc_status admit(assoc_store *store, void *object, const void *value, assoc_policy policy,

@@ -2,7 +2,7 @@
 #ifndef ASSOC_STORE_H
 #define ASSOC_STORE_H
 
-#include "map.h"
+#include "table/map.h"
 
 struct assoc_store {
     struct map map;

@@ -6,7 +6,7 @@
 #include "system.h"
 #include "trace.h"
 
-#include <grace.h>
+#include <memory/grace.h>
 
 static REWOUND unsigned depths[ACTORS];
 static REWOUND unsigned awaited[ACTORS]; /* by each thread: a bit for each other */

@@ -6,7 +6,7 @@
 #include "values.h"
 
 #include <history.h>
-#include <line.h>
+#include <table/line.h>
 
 enum { MAX_CALLS = (1 + MACHINE_THREADS) * MAX_STEPS * KEYS + OBJECTS * KEYS };
 

@@ -3,9 +3,9 @@
 #include "memory.h"
 #include "system.h"
 
-#include <announce.h>
 #include <errno.h>
-#include <grace.h>
+#include <handoff/announce.h>
+#include <memory/grace.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "reclaimer.h"
+#include "memory/reclaimer.h"
 
-#include "grace.h"
+#include "memory/grace.h"
 
 #include <pthread.h>
 #include <semaphore.h>

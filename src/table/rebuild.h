@@ -14,7 +14,7 @@
 #ifndef ASSOC_REBUILD_H
 #define ASSOC_REBUILD_H
 
-#include "table.h"
+#include "table/table.h"
 
 /* Returns how many lines have one of the `kept` bits: from now on, an upper bound. */
 size_t assoc_table_close(struct table *table, uintptr_t kept);

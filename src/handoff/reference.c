@@ -1,4 +1,4 @@
-#include "reference.h"
+#include "handoff/reference.h"
 
 /* A frozen cell takes no lane and confirms nothing, since its successor may have changed. A new
  * lookup does confirm: whatever displaces the entry that it finds comes after the announcement. */

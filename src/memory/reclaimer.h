@@ -3,7 +3,7 @@
 #ifndef ASSOC_RECLAIMER_H
 #define ASSOC_RECLAIMER_H
 
-#include "heap.h"
+#include "memory/heap.h"
 
 /* Runs once, before the first store. Returns false if the system is out of memory. */
 bool assoc_reclaimer_start(void);

@@ -3,8 +3,8 @@
 #ifndef ASSOC_REFERENCE_H
 #define ASSOC_REFERENCE_H
 
-#include "announce.h"
-#include "grace.h"
+#include "handoff/announce.h"
+#include "memory/grace.h"
 #include "store.h"
 
 /* A reference that is released when its scope ends, by an exception too, unless it is passed on. */

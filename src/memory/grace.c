@@ -1,4 +1,4 @@
-#include "grace.h"
+#include "memory/grace.h"
 
 #include "atomics.h"
 
