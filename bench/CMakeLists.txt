@@ -5,6 +5,7 @@ include(baselines/Baselines.cmake)
 add_baseline(backoff BackoffSpinlock 1)
 add_baseline(mutex Mutex 1)
 add_baseline(striped Spinlock 256)
+add_baseline(striped_mutex Mutex 256)
 add_baseline(unlocked NoLock 1)
 include(peers/Peers.cmake)
 
@@ -21,7 +22,7 @@ add_library(bench_harness STATIC
 target_include_directories(bench_harness PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(bench_harness PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 
-foreach(program check growth latency memory sharing throughput)
+foreach(program check growth instructions latency memory sharing throughput)
   add_executable(bench_${program} measure/${program}.c)
   target_link_libraries(bench_${program} PRIVATE bench_harness)
 endforeach()

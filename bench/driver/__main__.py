@@ -8,7 +8,7 @@ from . import manual, sharing
 from .build import build, configure, set_up
 from .options import Options, parse_options
 from .results import Results
-from .runner import run_jobs
+from .runner import run_tasks
 from .sections import SECTIONS
 from .setting import describe
 
@@ -16,11 +16,11 @@ from .setting import describe
 def measure(options: Options) -> Results:
     load = os.getloadavg()[0]
     configure(options)
-    libraries = build(options.contenders, ["throughput", *options.sections]) | options.libraries
+    libraries = build(options.contenders, options.sections) | options.libraries
     results = Results(describe(options, load))
     for name in options.sections:
         used = build([*sharing.COUNTED.values()], []) if name == sharing.SECTION else libraries
-        run_jobs(name, list(SECTIONS[name].jobs(options, used)), results)
+        run_tasks(name, list(SECTIONS[name].jobs(options, used)), results)
     return results
 
 

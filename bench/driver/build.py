@@ -24,6 +24,8 @@ def configure(options: Options) -> None:
     set_up("build", "bench")
     if PEERS.keys() & options.contenders:
         set_up("bench-peers", required=False)
+    if "instructions" in options.sections:
+        set_up("bench-instructions")
     print("building", file=sys.stderr)
     quietly("cmake", "--preset", "bench")
 

@@ -20,7 +20,6 @@ SIZES = {
 STRIDES = [1 << bit for bit in range(4, 31)]
 IDLE_THREADS = 256
 IDLE_WORKLOADS = ["replace", "retained"]
-IDLE_MILLISECONDS = 40
 
 
 def case(experiment: str, amount: int, contender: str = SUBJECT) -> Case:
@@ -31,16 +30,12 @@ def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Job]:
     def job(experiment: str, amount: int, who: str = SUBJECT) -> Job:
         return Job(case(experiment, amount, who), SECTION, libraries[who], [experiment, amount])
 
-    for seed in range(1, options.rounds + 1):
+    for _ in range(options.slow_rounds):
         for contender in SUBJECT, "spinlock", "striped":
-            if contender in libraries and seed <= options.slow_rounds:
+            if contender in libraries:
                 yield job("slowest", LARGEST_STORE, contender)
         for experiment, amounts in (SIZES | {"stride": STRIDES}).items():
             yield from (job(experiment, amount) for amount in amounts)
-        for name in IDLE_WORKLOADS:
-            alone: list[str | int] = [name, 1, IDLE_MILLISECONDS, seed]
-            for idle, arguments in (0, alone), (IDLE_THREADS, [*alone, IDLE_THREADS]):
-                yield Job(case(name, idle), "throughput", libraries[SUBJECT], arguments)
 
 
 def row(item: str, detail: str, ratio: float, most: float | None) -> list[str]:
@@ -71,6 +66,8 @@ def rows(results: Results) -> Iterator[list[str]]:
 
     for name in IDLE_WORKLOADS:
         crowded, alone = case(name, IDLE_THREADS), case(name, 0)
+        if crowded not in results.samples:  # only release 0.1.0 saved these
+            continue
         times = " / ".join(duration(1e9 / results.median(one, RATE)) for one in (crowded, alone))
         item = f"{name} with {IDLE_THREADS} idle threads, over none"
         yield row(item, times, results.ratio(alone, crowded, RATE), 1.25)

@@ -18,12 +18,12 @@ def rewrite(results: Results) -> None:
     blocks: dict[str, Iterable[Table]] = {
         name: section.tables(results) for name, section in SECTIONS.items()
     }
-    works = [[name, workload.work] for name, workload in WORKLOADS.items()]
+    works = [[name, work] for name, work in WORKLOADS.items()]
     setting = [[*pair] for pair in results.setting.items()]
     blocks |= {
         "setting": [Table("The figures on this page come from one run.", ["item", "setting"], setting, 2)],
         "workloads": [Table("Objects and keys are drawn at random.", ["name", "work"], works, 2)],
-        "targets": throughput.targets(results),
+        "targets": throughput.summary(results),
         "losses": [throughput.losses(results)],
         "throughput": throughput.comparisons(results),
     }

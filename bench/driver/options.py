@@ -18,10 +18,11 @@ class Options:
     sections: list[str]
     workloads: list[str]
     contenders: list[str]
+    named_contenders: bool  # by --contenders
     libraries: dict[str, Path]
     threads: list[int]
     rounds: int
-    slow_rounds: int  # for latency, get_1m and the slowest set
+    slow_rounds: int  # for all that is timed but throughput
     milliseconds: int | None
     latency_workloads: list[str]
     latency_threads: list[int]
@@ -104,9 +105,9 @@ def make_parser() -> argparse.ArgumentParser:
     add("--threads", type=thread_counts, metavar="LIST",
         help="default: 1, 2, 8, and powers of two up to the number of cores")
     add("--rounds", type=count_up_to(1000), metavar="N",
-        help="default: 7, but 3 for latency, get_1m and the slowest set")
+        help="default: 36 of throughput (a sixth with more threads than cores), else 3")
     add("--milliseconds", type=count_up_to(60000), metavar="N",
-        help="the length of one timed run; default: 40, less with many thread counts")
+        help="the length of one timed run; default: 4, or 32 with more threads than cores")
     add("--json", type=output_file, metavar="FILE", help="save every sample")
     add("--charts", type=output_folder, metavar="FOLDER", help="draw the charts there")
     add("--manual", action="store_true",
@@ -137,9 +138,10 @@ def parse_options() -> Options:
         sections=given.sections or (SECTION_NAMES if full else ["throughput"]),
         workloads=given.workloads or (list(WORKLOADS) if full else QUICK_WORKLOADS),
         contenders=list(dict.fromkeys([SUBJECT, *contenders])),
+        named_contenders=bool(given.contenders),
         libraries=dict(given.library),
         threads=given.threads or sorted({1, 2, 8, CORES, *powers_of_two}),
-        rounds=given.rounds or 7,
+        rounds=given.rounds or 36,
         slow_rounds=given.rounds or 3,
         milliseconds=given.milliseconds,
         latency_workloads=given.workloads or LATENCY_WORKLOADS,

@@ -4,21 +4,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from . import growth, latency, memory, sharing, throughput
+from . import growth, instructions, latency, memory, sharing, throughput
 from .options import Options
 from .results import Results
-from .runner import Job
+from .runner import Task
 from .table import Table
 
 
 class Section(Protocol):
-    def jobs(self, options: Options, libraries: dict[str, Path], /) -> Iterator[Job]: ...
+    def jobs(self, options: Options, libraries: dict[str, Path], /) -> Iterator[Task]: ...
 
     def tables(self, results: Results, /) -> Iterator[Table]: ...
 
 
 SECTIONS: dict[str, Section] = {
     throughput.SECTION: throughput,
+    instructions.SECTION: instructions,
     latency.SECTION: latency,
     memory.SECTION: memory,
     growth.SECTION: growth,

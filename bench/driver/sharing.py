@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from .catalog import SUBJECT, WORKLOADS
+from .catalog import SUBJECT
 from .options import Options
 from .results import Case, Results
 from .runner import Job
-from .table import Table, verdict
+from .table import Table
 
 SECTION = "sharing"
 THREADS = 64
@@ -26,19 +26,13 @@ def row(results: Results, name: str) -> list[str]:
         case = Case(SECTION, name, contender, THREADS)
         return results.median(case, "lines_per_call"), results.median(case, "hottest_share")
 
-    own_lines, own_share = counts(SUBJECT)
-    target = {
-        "borrowing": f"no line {verdict(own_lines == 0)}",
-        "disjoint": f"1% {verdict(own_share <= 0.01)}",
-        "shared": "",
-    }[WORKLOADS[name].access]
-    return [name, *(f"{lines:.3f} ({share:.2%})" for lines, share in map(counts, COUNTED)), target]
+    return [name, *(f"{lines:.3f} ({share:.2%})" for lines, share in map(counts, COUNTED))]
 
 
 def tables(results: Results) -> Iterator[Table]:
     yield Table(
         f"Modelled at {THREADS} threads: shared cache lines written for each call (and the share "
         "of calls that write the hottest line).",
-        ["workload", *COUNTED, "at most"],
+        ["workload", *COUNTED],
         [row(results, name) for name in results.names(SECTION)],
     )

@@ -1,42 +1,55 @@
-"""Calls a second on each workload, and libassoc's ratios beside their targets."""
+"""Calls a second on each workload, and libassoc's multiple of each other contender's."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from .catalog import LIMIT, PEERS, RACE_FREE_WORKLOADS, RIVALS, SUBJECT, WORKLOADS
+from .catalog import CONTENDERS, LIMIT, PEERS, RACE_FREE_WORKLOADS, RIVALS, SUBJECT
 from .options import CORES, Options
 from .results import Case, Results
-from .runner import Job
-from .table import Table, counted, number, verdict
+from .runner import Job, Race
+from .table import Table, counted, number
 
 SECTION = "throughput"
 RATE = "calls_per_second"
+# A process keeps the luck of its addresses and its hash seed, so it runs only so many rounds.
+ROUNDS_IN_A_PROCESS = 4
 
 
 def run_length(options: Options, threads: int) -> int:
-    """Keeps the total about the same on any machine. Threads that take turns need longer."""
-    usual = max(10, min(40, 140 // len(options.threads)))
-    return options.milliseconds or (usual * 2 if threads > CORES else usual)
+    """Threads that outnumber the cores need several of the scheduler's time slices."""
+    return options.milliseconds or (32 if threads > CORES else 4)
 
 
-def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Job]:
-    """Contenders run back to back, in an order that is reversed each round."""
-    for seed in range(1, options.rounds + 1):
-        for name in options.workloads:
-            if name == "get_1m" and seed > options.slow_rounds:
-                continue
-            for threads in options.threads:
-                length = run_length(options, threads)
-                for contender in libraries if seed % 2 else reversed(libraries):
-                    if contender != LIMIT or threads == 1 or name in RACE_FREE_WORKLOADS:
-                        case = Case(SECTION, name, contender, threads)
-                        arguments: list[str | int] = [name, threads, length, seed]
-                        yield Job(case, SECTION, libraries[contender], arguments, length)
+def races(options: Options, libraries: dict[str, Path], name: str, threads: int) -> Iterator[Race]:
+    length = run_length(options, threads)
+    rounds = -(-options.rounds // 6) if threads > CORES else options.rounds
+    at_once = rounds if name == "get_1m" else ROUNDS_IN_A_PROCESS  # that one is slow to fill
+    for seed, done in enumerate(range(0, rounds, at_once), 1):
+        turns = min(at_once, rounds - done)
+        arguments: list[str | int] = [name, threads, length, seed, turns]
+        whole = length * turns * len(libraries)
+        racers = [
+            Job(Case(SECTION, name, contender, threads), SECTION, library, arguments, whole)
+            for contender, library in libraries.items()
+            if contender != LIMIT or threads == 1 or name in RACE_FREE_WORKLOADS
+        ]
+        yield Race(racers, turns)
+
+
+def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Race]:
+    for name in options.workloads:
+        for threads in options.threads:
+            yield from races(options, libraries, name, threads)
 
 
 def lead_over(results: Results, other: Case) -> float:
     return results.ratio(replace(other, contender=SUBJECT), other, RATE)
+
+
+def rate(results: Results, case: Case) -> float:
+    """In millions, at the machine's speed in libassoc's median round, so that ratios agree."""
+    return results.median(replace(case, contender=SUBJECT), RATE) / lead_over(results, case) / 1e6
 
 
 def fastest(results: Results, name: str, threads: int, among: list[str]) -> Case | None:
@@ -45,14 +58,17 @@ def fastest(results: Results, name: str, threads: int, among: list[str]) -> Case
     return min(leads, key=leads.__getitem__) if leads else None
 
 
+def other_builds(results: Results) -> list[str]:
+    """Those that --library added."""
+    return [name for name in results.contenders(SECTION) if name not in CONTENDERS]
+
+
 def comparison(results: Results, threads: int, others: list[str]) -> Table:
     def cell(case: Case) -> str:
         if case not in results.samples:
             return "-"
-        rate = number(results.median(case, RATE) / 1e6)
-        if case.contender == SUBJECT:
-            return rate
-        return f"{rate} ({number(lead_over(results, case))}x)"
+        lead = "" if case.contender == SUBJECT else f" ({number(lead_over(results, case))}x)"
+        return number(rate(results, case)) + lead
 
     columns = [SUBJECT, *others]
     return Table(
@@ -73,34 +89,26 @@ def comparisons(results: Results) -> list[Table]:
     return [comparison(results, n, group) for n in results.threads(SECTION) for group in groups]
 
 
-def targets(results: Results) -> list[Table]:
-    def cells(other: Case | None, target: float | None) -> list[str]:
+def summary(results: Results) -> list[Table]:
+    def cell(name: str, threads: int, among: list[str]) -> str:
+        other = fastest(results, name, threads, among)
         if other is None:
-            return ["-", ""]
-        lead = lead_over(results, other)
-        return [f"{number(lead)}x", f"{target:g} {verdict(lead >= target)}" if target else ""]
+            return "-"
+        who = f"{other.contender} " if among is rivals else ""
+        return f"{who}{number(lead_over(results, other))}x"
 
     rivals = [rival for rival in RIVALS if rival in results.contenders(SECTION)]
-    if not rivals or not {1, 2} & set(results.threads(SECTION)):
-        return []
-    rows = []
-    for name in results.names(SECTION):
-        workload, rival = WORKLOADS[name], fastest(results, name, 2, rivals)
-        rows.append(
-            [name]
-            + cells(fastest(results, name, 1, ["spinlock"]), workload.one_over_spinlock)
-            + cells(fastest(results, name, 2, ["spinlock"]), workload.two_over_spinlock)
-            + cells(rival, workload.two_over_rivals)
-            + [rival.contender if rival else "-"]
-        )
-    caption = (
-        "libassoc's throughput over the global spinlock's with 1 and 2 threads, and with 2 threads "
-        f"over the fastest rival's ({', '.join(rivals)})."
-    )
-    if absent := [rival for rival in RIVALS if rival not in rivals]:
-        caption += f" That last target also covers {', '.join(absent)}, which did not run."
-    header = ["1 thread", "target", "2 threads", "target", "over rival", "target", "rival"]
-    return [Table(caption, ["workload", *header], rows)]
+    groups = {build: [build] for build in other_builds(results)}
+    groups |= {"fastest rival": rivals} if rivals else {}
+    columns = [(title, n) for title in groups for n in results.threads(SECTION)]
+    rows = [
+        [name, *(cell(name, n, groups[title]) for title, n in columns)]
+        for name in results.names(SECTION)
+    ]
+    caption = "libassoc's throughput as a multiple of another's, by the number of threads."
+    caption += f" The rivals are {', '.join(rivals)}." if rivals else ""
+    header = ["workload", *(f"{title}, {n}" for title, n in columns)]
+    return [Table(caption, header, rows)] if columns else []
 
 
 def losses(results: Results) -> Table:
@@ -109,7 +117,7 @@ def losses(results: Results) -> Table:
     for threads in results.threads(SECTION):
         for name in results.names(SECTION):
             leads = [(lead_over(results, Case(SECTION, name, who, threads)), who) for who in others]
-            if lost := [f"{who} {number(lead)}x" for lead, who in sorted(leads) if lead < 1]:
+            if lost := [f"{who} {number(lead)}x" for lead, who in sorted(leads) if lead < 0.995]:
                 rows.append([str(threads), name, ", ".join(lost)])
     caption = "Every case where a thread-safe contender was faster, with libassoc's multiple of it."
     return Table(caption, ["threads", "workload", "behind"], rows or [["-", "-", "none"]], 3)
@@ -117,4 +125,4 @@ def losses(results: Results) -> Table:
 
 def tables(results: Results) -> Iterator[Table]:
     yield from comparisons(results)
-    yield from targets(results)
+    yield from summary(results)

@@ -44,7 +44,7 @@ struct contender contender_load(const char *path)
 
 assoc_store *contender_create_store(const struct contender *contender)
 {
-    /* No workload autoreleases, but with the callback present a get must test the policy. */
+    /* The pool is drained at once. Under every policy, a get must test whether to use it. */
     assoc_config config = {
         .size = sizeof config,
         .retain = value_retain,

@@ -9,22 +9,26 @@
 // times, which flatters an unfair lock. So there is one iteration, bounded by a common deadline.
 void shim_measure(const shim_benchmark *job)
 {
-    std::atomic<uint64_t> first_start{0}, calls{0};
+    std::atomic<uint64_t> start{0}, calls{0};
     auto body = [&](benchmark::State &state) {
         auto thread = static_cast<unsigned>(state.thread_index());
         job->prepare(job->context, thread);
         while (state.KeepRunning()) { // a barrier on the way in and on the way out
+            // The warm-up also hides the time for which the first to wake has a lock to itself.
             uint64_t unset = 0;
-            first_start.compare_exchange_strong(unset, now_ns());
-            calls += job->run(job->context, thread, first_start + job->duration_ns);
+            start.compare_exchange_strong(unset, now_ns() + job->duration_ns / 4);
+            job->run(job->context, thread, start);
+            calls +=
+                static_cast<uint64_t>(job->run(job->context, thread, start + job->duration_ns));
         }
         if (thread == 0)
-            state.counters["calls_per_second"] =
-                1e9 * static_cast<double>(calls) / static_cast<double>(now_ns() - first_start);
+            state.counters["calls_per_second"] = 1e9 * static_cast<double>(calls.exchange(0)) /
+                                                 static_cast<double>(now_ns() - start.exchange(0));
     };
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
     benchmark::RegisterBenchmark(job->name, body)
         ->Iterations(1)
+        ->Repetitions(static_cast<int>(job->turns))
         ->Threads(static_cast<int>(job->threads))
         ->UseRealTime();
 

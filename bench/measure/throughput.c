@@ -1,73 +1,51 @@
-/* Measures one contender on one workload, once. IDLE more threads use the store and then sleep. */
+/* Measures one contender on one workload. Given TURNS, it stops itself before each turn and after
+ * the last, so that the driver can interleave it with other contenders. Any thread of the
+ * contender's own stops too, and so does its work in no other's time. */
 #include "shim.h"
 #include "trial.h"
 
-#include <unistd.h>
+#include <signal.h>
 
-struct run {
-    struct trial *trial;
-    uint64_t warm_up_ns;
-    unsigned idle_threads;
-    pthread_barrier_t idle;
-};
+enum { SETTLE_NS = 5000000, MOST_TURNS = 1000 };
 
-static void *use_store_then_idle(void *argument)
+static bool takes_turns;
+
+static void settle(struct trial *trial, unsigned thread)
 {
-    struct run *run = argument;
-    struct worker visitor = run->trial->workers[0];
-    for (unsigned i = 0; i < run->trial->workload->objects; i++) {
-        void *object = object_at(visitor.objects, i);
-        void *value = visitor.calls->get_retained(visitor.store, object, key_at(0));
-        REQUIRE(value);
-        value_release(NULL, value);
-    }
-    pthread_barrier_wait(&run->idle);
-    for (;;)
-        pause();
-    return NULL;
+    trial_run_until(trial, &trial->workers[thread], now_ns() + SETTLE_NS);
 }
 
-/* Each reads the very keys that thread 0 then works on, so any trace that a reader leaves counts.
- */
-static void start_idle_threads(struct run *run)
+static void await_turn(void)
 {
-    pthread_attr_t small_stack;
-    pthread_attr_init(&small_stack);
-    pthread_attr_setstacksize(&small_stack, (size_t)256 * 1024);
-    REQUIRE(pthread_barrier_init(&run->idle, NULL, 2) == 0);
-    for (unsigned i = 0; i < run->idle_threads; i++) {
-        pthread_t thread;
-        REQUIRE(pthread_create(&thread, &small_stack, use_store_then_idle, run) == 0);
-        pthread_barrier_wait(&run->idle);
-    }
+    if (takes_turns)
+        REQUIRE(raise(SIGSTOP) == 0);
 }
 
-static void prepare(void *context, unsigned thread)
+static void prepare(void *trial, unsigned thread)
 {
-    struct run *run = context;
-    struct worker *worker = trial_join(run->trial, thread);
-    if (thread == 0 && run->idle_threads)
-        start_idle_threads(run);
-    trial_run_until(run->trial, worker, now_ns() + run->warm_up_ns);
+    trial_place(trial, thread);
+    if (thread == 0)
+        await_turn();
 }
 
-static uint64_t work(void *context, unsigned thread, uint64_t deadline_ns)
+static double work(void *context, unsigned thread, uint64_t deadline_ns)
 {
-    const struct trial *trial = ((struct run *)context)->trial;
+    const struct trial *trial = context;
     return trial_run_until(trial, &trial->workers[thread], deadline_ns);
 }
 
 int main(int argc, char **argv)
 {
     if (argc != 6 && argc != 7)
-        errx(EXIT_USAGE, "arguments: LIBRARY WORKLOAD THREADS MILLISECONDS SEED [IDLE]");
+        errx(EXIT_USAGE, "arguments: LIBRARY WORKLOAD THREADS MILLISECONDS SEED [TURNS]");
+    takes_turns = argc == 7;
+    unsigned turns = takes_turns ? parse_number("TURNS", argv[6], MOST_TURNS) : 1;
     uint64_t duration_ns = parse_duration_ns(argv[4]);
-    static struct run run; /* the idle threads outlive main */
-    run.idle_threads = argc == 7 ? parse_number("IDLE", argv[6], MOST_THREADS) : 0;
-    run.warm_up_ns = duration_ns / 4;
-    run.trial = trial_from_arguments(argv);
-    shim_measure(
-        &(struct shim_benchmark){argv[2], run.trial->threads, duration_ns, &run, prepare, work});
-    trial_destroy(run.trial);
+    struct trial *trial = trial_from_arguments(argv);
+    trial_run_threads(trial, settle);
+    shim_measure(&(struct shim_benchmark){argv[2], trial->threads, turns, duration_ns, trial,
+                                          prepare, work});
+    await_turn();
+    trial_destroy(trial);
     return EXIT_SUCCESS;
 }

@@ -1,8 +1,6 @@
 #include "trial.h"
 
-#include <sched.h>
-
-enum { STEPS_PER_CLOCK_READ = 1024 };
+enum { STEPS_PER_CLOCK_READ = 256 };
 
 static const uintptr_t arena_size = 0x801234000;
 
@@ -14,10 +12,12 @@ struct trial *trial_create(struct contender contender, const struct workload *wo
         .contender = contender,
         .workload = workload,
         .threads = threads,
+        .seed = seed,
         .workers = allocate_lines(threads, sizeof *trial->workers),
         .filling = PTHREAD_MUTEX_INITIALIZER,
     };
     REQUIRE(pthread_barrier_init(&trial->filled, NULL, threads) == 0);
+    REQUIRE(sched_getaffinity(0, sizeof trial->cores, &trial->cores) == 0);
     assoc_store *store = contender_create_store(&contender);
     uintptr_t heap = FIRST_OBJECT + (uintptr_t)(seed * 2654435761U) * 16;
     for (unsigned thread = 0; thread < threads; thread++)
@@ -50,22 +50,21 @@ static void fill(const struct workload *workload, const struct worker *worker)
         for (unsigned key = 0; key < workload->keys; key++)
             REQUIRE(worker->calls->set(worker->store, object_at(worker->objects, object),
                                        key_at(key), &worker->values[next++ % values],
-                                       ASSOC_RETAIN_NONATOMIC) == ASSOC_OK);
+                                       workload->policy) == ASSOC_OK);
 }
 
-/* The scheduler can leave new threads on one core for much of a short run. This moves the thread
- * but does not pin it, since a thread that a contender starts would inherit the pin. */
-static void move_to_own_core(unsigned thread)
+void trial_place(const struct trial *trial, unsigned thread)
 {
-    cpu_set_t allowed, own;
-    REQUIRE(sched_getaffinity(0, sizeof allowed, &allowed) == 0);
+    const unsigned cores = (unsigned)CPU_COUNT(&trial->cores);
+    cpu_set_t own;
     CPU_ZERO(&own);
-    unsigned to_skip = thread % (unsigned)CPU_COUNT(&allowed);
+    unsigned to_skip = (trial->seed + thread) % cores;
     for (int core = 0; CPU_COUNT(&own) == 0; core++)
-        if (CPU_ISSET(core, &allowed) && to_skip-- == 0)
+        if (CPU_ISSET(core, &trial->cores) && to_skip-- == 0)
             CPU_SET(core, &own);
     REQUIRE(sched_setaffinity(0, sizeof own, &own) == 0);
-    REQUIRE(sched_setaffinity(0, sizeof allowed, &allowed) == 0);
+    if (trial->threads > cores)
+        REQUIRE(sched_setaffinity(0, sizeof trial->cores, &trial->cores) == 0);
 }
 
 struct worker *trial_join(struct trial *trial, unsigned thread)
@@ -77,8 +76,7 @@ struct worker *trial_join(struct trial *trial, unsigned thread)
         pthread_mutex_unlock(&trial->filling);
     }
     pthread_barrier_wait(&trial->filled);
-    if (trial->threads > 1)
-        move_to_own_core(thread);
+    trial_place(trial, thread);
     return worker;
 }
 
@@ -110,12 +108,14 @@ void trial_run_threads(struct trial *trial, trial_body *body)
     free(launches);
 }
 
-uint64_t trial_run_until(const struct trial *trial, struct worker *worker, uint64_t deadline_ns)
+double trial_run_until(const struct trial *trial, struct worker *worker, uint64_t deadline_ns)
 {
     uint64_t steps = 0;
-    for (; now_ns() < deadline_ns; steps += STEPS_PER_CLOCK_READ)
+    do { /* at least once, so that a busy machine gives no rate of zero */
         trial->workload->run(worker, STEPS_PER_CLOCK_READ);
-    return steps * trial->workload->calls_per_step;
+        steps += STEPS_PER_CLOCK_READ;
+    } while (now_ns() < deadline_ns);
+    return (double)steps * trial->workload->calls_per_step;
 }
 
 void trial_destroy(struct trial *trial)

@@ -5,22 +5,28 @@
 #include "workloads.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 struct trial {
     struct contender contender;
     const struct workload *workload;
-    unsigned threads;
+    unsigned threads, seed;
+    cpu_set_t cores;
     struct worker *workers;
     pthread_mutex_t filling;
     pthread_barrier_t filled;
 };
 
-/* The seed moves the objects' addresses and the threads' random choices. */
+/* The seed moves the objects' addresses, and the threads' cores and random choices. */
 struct trial *trial_create(struct contender contender, const struct workload *workload,
                            unsigned threads, unsigned seed);
 
 /* From a program's arguments: LIBRARY WORKLOAD THREADS MILLISECONDS SEED. */
 struct trial *trial_from_arguments(char **argv);
+
+/* Pins the caller to its core, since cores can differ in speed. A thread that a contender starts
+ * inherits the pin, so its work is paid for. Threads that outnumber the cores are only spread. */
+void trial_place(const struct trial *trial, unsigned thread);
 
 /* Each thread calls this first. It returns once all have set their objects. */
 struct worker *trial_join(struct trial *trial, unsigned thread);
@@ -30,7 +36,7 @@ typedef void trial_body(struct trial *trial, unsigned thread);
 void trial_run_threads(struct trial *trial, trial_body *body);
 
 /* Runs until the clock reaches `deadline_ns`, and returns the number of calls. */
-uint64_t trial_run_until(const struct trial *trial, struct worker *worker, uint64_t deadline_ns);
+double trial_run_until(const struct trial *trial, struct worker *worker, uint64_t deadline_ns);
 
 /* Exits with a message if a result was wrong or the ledger does not balance. */
 void trial_destroy(struct trial *trial);

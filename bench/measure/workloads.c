@@ -8,6 +8,8 @@ enum {
     MILLION_OBJECTS = 1000000,
     WIDE_OBJECTS = 16,
     WIDE_KEYS = 64,
+    GENERATION = 256,
+    MOST_KEYS_IN_A_LIFE = 8,
     ZIPF_QUANTILES = 16384,
 };
 
@@ -100,7 +102,7 @@ INLINE void mix(struct worker *w, struct pair pair, unsigned percent_sets,
 /* An object dies, and the next at its address gains `keys` keys and reads each twice. */
 INLINE void live_again(struct worker *w, unsigned keys)
 {
-    void *object = object_at(w->objects, draw(w, OWN_OBJECTS)), *values[4];
+    void *object = object_at(w->objects, draw(w, OWN_OBJECTS)), *values[MOST_KEYS_IN_A_LIFE];
     w->calls->dispose(w->store, object);
     for (unsigned key = 0; key < keys; key++)
         values[key] = store_one_of(w, (struct pair){object, key_at(key)}, OWN_VALUES);
@@ -116,34 +118,60 @@ INLINE void move_on(struct worker *w)
     w->calls->dispose(w->store, object_at(w->objects, w->oldest++));
 }
 
+/* An object is born, and each of its keys is missed, set and read. When a whole generation is
+ * alive, it first dies. Half have 1 key, a quarter 2, and the rest 3 to 8: 2.375 on average. */
+INLINE void join_generation(struct worker *w)
+{
+    if (w->born == GENERATION)
+        while (w->born)
+            w->calls->dispose(w->store, object_at(w->objects, GENERATION - w->born--));
+    void *object = object_at(w->objects, w->born++);
+    uint64_t lot = draw(w, 24), keys = lot < 12 ? 1 : lot < 18 ? 2 : lot - 15;
+    for (unsigned key = 0; key < keys; key++) {
+        w->wrong += !!w->calls->get(w->store, object, key_at(key));
+        void *value = store_one_of(w, (struct pair){object, key_at(key)}, OWN_VALUES);
+        w->wrong += w->calls->get(w->store, object, key_at(key)) != value;
+    }
+}
+
 WORKLOAD(get, borrow(w, any_pair(w, SHARED_OBJECTS, 2)))
 WORKLOAD(get_one, borrow(w, (struct pair){object_at(w->objects, 0), key_at(0)}))
 WORKLOAD(get_1m, borrow(w, any_pair(w, MILLION_OBJECTS, 1)))
+WORKLOAD(get_4, borrow(w, any_pair(w, SHARED_OBJECTS, 4)))
 WORKLOAD(get_wide, borrow(w, any_pair(w, WIDE_OBJECTS, WIDE_KEYS)))
 WORKLOAD(miss, borrow_absent(w, any_pair(w, SHARED_OBJECTS, 2)))
 WORKLOAD(retained, retain_and_release(w, any_pair(w, OWN_OBJECTS, 2)))
+WORKLOAD(atomic, borrow(w, any_pair(w, OWN_OBJECTS, 2)))
 WORKLOAD(replace, store_one_of(w, any_pair(w, OWN_OBJECTS, 2), OWN_VALUES))
+WORKLOAD(replace_4, store_one_of(w, any_pair(w, OWN_OBJECTS, 4), OWN_VALUES))
 WORKLOAD(mixed, mix(w, any_pair(w, SHARED_OBJECTS, 2), 5, borrow))
 WORKLOAD(mixed_retained, mix(w, any_pair(w, SHARED_OBJECTS, 2), 10, retain_and_release))
 WORKLOAD(zipf, mix(w, zipf_pair(w), 5, borrow))
 WORKLOAD(lifecycle, live_again(w, 2))
 WORKLOAD(lifecycle_4, live_again(w, 4))
+WORKLOAD(lifecycle_8, live_again(w, 8))
+WORKLOAD(generation, join_generation(w))
 WORKLOAD(fresh, move_on(w))
 
 const struct workload workloads[] = {
-    {"get", get, 1, SHARED_OBJECTS, 2, true},
-    {"get_one", get_one, 1, SHARED_OBJECTS, 2, true},
-    {"get_1m", get_1m, 1, MILLION_OBJECTS, 1, true},
-    {"get_wide", get_wide, 1, WIDE_OBJECTS, WIDE_KEYS, true},
-    {"miss", miss, 1, SHARED_OBJECTS, 2, true},
-    {"retained", retained, 1, OWN_OBJECTS, 2, false},
-    {"replace", replace, 1, OWN_OBJECTS, 2, false},
-    {"mixed", mixed, 1, SHARED_OBJECTS, 2, true},
-    {"mixed_retained", mixed_retained, 1, SHARED_OBJECTS, 2, true},
-    {"zipf", zipf, 1, SHARED_OBJECTS, 2, true},
-    {"lifecycle", lifecycle, 7, OWN_OBJECTS, 2, false},
-    {"lifecycle_4", lifecycle_4, 13, OWN_OBJECTS, 4, false},
-    {"fresh", fresh, 2, OWN_OBJECTS, 1, false},
+    {"get", get, 1, SHARED_OBJECTS, 2, true, ASSOC_RETAIN_NONATOMIC},
+    {"get_one", get_one, 1, SHARED_OBJECTS, 2, true, ASSOC_RETAIN_NONATOMIC},
+    {"get_1m", get_1m, 1, MILLION_OBJECTS, 1, true, ASSOC_RETAIN_NONATOMIC},
+    {"get_4", get_4, 1, SHARED_OBJECTS, 4, true, ASSOC_RETAIN_NONATOMIC},
+    {"get_wide", get_wide, 1, WIDE_OBJECTS, WIDE_KEYS, true, ASSOC_RETAIN_NONATOMIC},
+    {"miss", miss, 1, SHARED_OBJECTS, 2, true, ASSOC_RETAIN_NONATOMIC},
+    {"retained", retained, 1, OWN_OBJECTS, 2, false, ASSOC_RETAIN_NONATOMIC},
+    {"atomic", atomic, 1, OWN_OBJECTS, 2, false, ASSOC_RETAIN},
+    {"replace", replace, 1, OWN_OBJECTS, 2, false, ASSOC_RETAIN_NONATOMIC},
+    {"replace_4", replace_4, 1, OWN_OBJECTS, 4, false, ASSOC_RETAIN_NONATOMIC},
+    {"mixed", mixed, 1, SHARED_OBJECTS, 2, true, ASSOC_RETAIN_NONATOMIC},
+    {"mixed_retained", mixed_retained, 1, SHARED_OBJECTS, 2, true, ASSOC_RETAIN_NONATOMIC},
+    {"zipf", zipf, 1, SHARED_OBJECTS, 2, true, ASSOC_RETAIN_NONATOMIC},
+    {"lifecycle", lifecycle, 7, OWN_OBJECTS, 2, false, ASSOC_RETAIN_NONATOMIC},
+    {"lifecycle_4", lifecycle_4, 13, OWN_OBJECTS, 4, false, ASSOC_RETAIN_NONATOMIC},
+    {"lifecycle_8", lifecycle_8, 25, OWN_OBJECTS, 8, false, ASSOC_RETAIN_NONATOMIC},
+    {"generation", generation, 3 * 2.375 + 1, GENERATION, 0, false, ASSOC_RETAIN_NONATOMIC},
+    {"fresh", fresh, 2, OWN_OBJECTS, 1, false, ASSOC_RETAIN_NONATOMIC},
     {0},
 };
 

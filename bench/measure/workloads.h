@@ -31,6 +31,7 @@ struct worker {
     struct value *values; /* this thread's, to store */
     uintptr_t objects;    /* the address of the first */
     uint64_t oldest;      /* the index of the first live object */
+    uint64_t born;        /* how many of a generation are alive */
     uint64_t random;
     uint64_t wrong; /* results that cannot be right */
 };
@@ -38,9 +39,10 @@ struct worker {
 struct workload {
     const char *name;
     void (*run)(struct worker *worker, unsigned steps);
-    unsigned calls_per_step;
+    double calls_per_step;
     unsigned objects, keys; /* what is set beforehand */
     bool shared;            /* all threads use the same objects; else each has its own */
+    assoc_policy policy;    /* of what is set beforehand */
 };
 
 /* Ends with a NULL name. */

@@ -37,11 +37,11 @@ class DriverTest(unittest.TestCase):
             ("spinlock", 2): [10, 10, 10],
             ("striped", 2): [20, 20, 20],
             ("boost", 2): [30, 30, 30],
-            ("lfht", 2): [50, 50, 50],  # not a rival
+            ("lfht", 2): [50, 50, 50],
         })
         targets = self.bench("--from run.json", run).stdout.splitlines()[-1]
         self.assertEqual(
-            " ".join(targets.split()), "get 0.50x 1 MISSED 6.00x 6 met 2.00x 2.4 MISSED boost"
+            " ".join(targets.split()), "get spinlock 0.50x lfht 1.20x"
         )
 
     def test_bad_input_is_refused_and_writes_nothing(self) -> None:
