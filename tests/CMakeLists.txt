@@ -8,11 +8,7 @@ function(add_core_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 LABELS core)
 endfunction()
 
-add_library(test_support STATIC support/host.c support/threading.c support/workload.c)
-target_include_directories(test_support PUBLIC support ${PROJECT_SOURCE_DIR}/include)
-target_compile_options(test_support PUBLIC -fexceptions)
-target_link_libraries(test_support PUBLIC Threads::Threads)
-set_target_properties(test_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
+add_subdirectory(support)
 
 # Builds all that `ctest -L core` runs.
 add_custom_target(core_tests)

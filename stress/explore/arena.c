@@ -45,7 +45,7 @@ static struct block *carve(size_t size)
     return block;
 }
 
-void *arena_allocate_for_system(size_t size)
+void *scheduler_allocate(size_t size)
 {
     return memory + carve(size)->offset;
 }

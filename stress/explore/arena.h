@@ -13,9 +13,6 @@ enum { ARENA_BYTES = 1 << 16 };
 void *arena_allocate(void *context, size_t size, size_t alignment);
 void arena_deallocate(void *context, void *block, size_t size, size_t alignment);
 
-/* Memory that the library takes from the system, and need not give back. */
-void *arena_allocate_for_system(size_t size);
-
 /* Fails `count` allocations, after the next `skip`. */
 void arena_plan_failures(unsigned skip, unsigned count);
 

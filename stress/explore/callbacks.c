@@ -23,7 +23,7 @@ void frame_leave(struct frame *frame, assoc_status status)
     bool starved = arena_totals().failures > frame->failed_allocations;
     CHECK(status == ASSOC_OK || status == ASSOC_CONFLICT || (status == ASSOC_NO_MEMORY && starved),
           "W5: a call fails without cause: %s", assoc_status_message(status));
-    CHECK(!system_in_section(), "a call returns inside a read-side section");
+    CHECK(!fake_in_section(), "a call returns inside a read-side section");
     innermost[scheduler_self()] = frame->outer;
     frame_run_nested(frame);
 }
@@ -36,7 +36,7 @@ void frame_run_nested(struct frame *frame)
         host_perform(nested);
 }
 
-bool frame_may_wait(void)
+bool scheduler_may_wait(void)
 {
     const struct frame *frame = innermost[scheduler_self()];
     return !frame || frame->may_wait;
@@ -46,7 +46,7 @@ struct frame *callback_begin(void)
 {
     struct frame *frame = innermost[scheduler_self()];
     CHECK(frame, "C5: a callback runs outside any call");
-    CHECK(!system_in_section(), "C5: a callback runs inside a read-side section");
+    CHECK(!fake_in_section(), "C5: a callback runs inside a read-side section");
     return frame;
 }
 

@@ -29,7 +29,4 @@ struct frame *callback_begin(void);
 
 void frame_run_nested(struct frame *frame);
 
-/* May the running thread take a lock, or wait for a grace period? */
-bool frame_may_wait(void);
-
 #endif

@@ -131,7 +131,7 @@ static void maintain(struct frame *frame, enum verb verb)
         assoc_collect(host_store);
     } else {
         TRACE("-- the thread exits");
-        system_exit_thread();
+        fake_exit_thread();
     }
     frame_leave(frame, status);
 }

@@ -120,8 +120,8 @@ int main(int argc, char **argv)
     struct options options = parse_options(argc, argv);
     for (int i = optind; i < argc; i++)
         find_suite(argv[i]);
-    snapshot_init();
     scheduler_init();
+    snapshot_init();
     trace_catch_signals();
 
     if (options.scenario)

@@ -66,7 +66,7 @@ void record_check(void)
         FILE *text = fmemopen(report, sizeof report, "w");
         history_is_linearizable(calls, call_count, text);
         fclose(text);
-        fail("%s", report);
+        FAIL("%s", report);
     }
     *verdict = digest;
 }

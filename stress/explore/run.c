@@ -5,15 +5,15 @@
 #include "ledger.h"
 #include "record.h"
 #include "roots.h"
-#include "tiny_tables.h"
 #include "trace.h"
 #include "visit.h"
 
 #include <limits.h>
+#include <tiny_tuning.h>
 
 enum { MAX_WEAR = 10, DEFAULT_WEAR_LIMIT = MAX_CHOICES /* out of reach */ };
 
-uintptr_t explore_hash_seed, explore_wear_limit;
+struct knobs knobs;
 
 static const struct scenario *prepared;
 static assoc_config config;
@@ -56,7 +56,7 @@ static struct operation approach(const struct operation *brink)
             return call;
         }
     }
-    fail("the set-up finds no brink: nothing in %u calls allocates", count);
+    FAIL("the set-up finds no brink: nothing in %u calls allocates", count);
 }
 
 static void warm_thread(void)
@@ -78,17 +78,17 @@ static void warm_threads(unsigned object, unsigned key)
 static void create_store(const struct program *setup)
 {
     config = callbacks;
-    explore_hash_seed = 0;
-    explore_wear_limit = DEFAULT_WEAR_LIMIT;
+    knobs = (struct knobs){.patience = 1, .wear_limit = DEFAULT_WEAR_LIMIT, .shrink_floor = 1};
     for (const struct operation *at = setup->operations; at < setup->operations + setup->count;
          at++) {
         if (at->verb == DO_SEED)
-            explore_hash_seed = at->key;
+            knobs.seed = at->key * UINT64_C(0x9e3779b97f4a7c15);
         else if (at->verb == DO_WEAR_LIMIT)
-            explore_wear_limit = at->key;
+            knobs.wear_limit = at->key;
         else if (at->verb == DO_MANUAL)
             config.flags |= ASSOC_MANUAL_COLLECT;
     }
+    knobs.hash_mask = knobs.seed ? UINTPTR_MAX : 0;
     CHECK(assoc_store_create(&config, &host_store) == ASSOC_OK, "cannot create the store");
 }
 

@@ -4,10 +4,7 @@
 #include "snapshot.h"
 #include "trace.h"
 
-#include <err.h>
-#include <string.h>
-
-enum { PATIENCE = 4, THREAD_LOCAL_BYTES = 64 };
+enum { PATIENCE = 4 };
 
 static struct fiber fibers[ACTORS];
 static uint8_t choices[MAX_CHOICES];
@@ -16,7 +13,6 @@ static unsigned longest_call;
 /* Between runs every fiber rests at the end of its body, so no stack has to be rewound. */
 static REWOUND struct {
     struct {
-        char thread_locals[THREAD_LOCAL_BYTES];
         unsigned steps, pauses; /* in this call */
         bool stepped;           /* the next step has been chosen already */
         bool refused_memory;
@@ -57,9 +53,8 @@ static void switch_to(unsigned next)
     unsigned self = run.self;
     if (next == self)
         return;
-    struct region locals = snapshot_thread_locals();
-    memcpy(run.threads[self].thread_locals, locals.start, locals.size);
-    memcpy(locals.start, run.threads[next].thread_locals, locals.size);
+    fake_save_locals(self);
+    fake_load_locals(next);
     run.self = next;
     fiber_switch(&fibers[self], &fibers[next]);
 }
@@ -80,6 +75,27 @@ void scheduler_step(enum step step)
         run.threads[run.self].stepped = false;
     else
         switch_to(pick(step));
+}
+
+void scheduler_offer_switch(void)
+{
+    scheduler_step(STEP_OTHER);
+}
+
+/* Every step is sequentially consistent here. */
+void scheduler_release(const void *address)
+{
+    (void)address;
+}
+
+void scheduler_acquire(const void *address)
+{
+    (void)address;
+}
+
+void scheduler_note(const char *text)
+{
+    TRACE(text);
 }
 
 void scheduler_begin_call(void)
@@ -145,7 +161,7 @@ static void run_reclaimer(void)
     scheduler_block();
 }
 
-void scheduler_start_reclaimer(void *(*body)(void *), void *argument)
+bool scheduler_spawn(void *(*body)(void *), void *argument)
 {
     CHECK(!run.reclaimer, "M1: a second background thread is started");
     run.reclaimer = body;
@@ -153,6 +169,7 @@ void scheduler_start_reclaimer(void *(*body)(void *), void *argument)
     if (!run.reclaimer_alive)
         scheduler_wake(RECLAIMER);
     run.reclaimer_alive = true;
+    return true;
 }
 
 void scheduler_race_reclaimer(void)
@@ -173,8 +190,7 @@ void scheduler_race(unsigned count, void (*body)(void), chooser *choose)
 
 void scheduler_init(void)
 {
-    if (snapshot_thread_locals().size > THREAD_LOCAL_BYTES)
-        errx(2, "too many thread-local variables");
+    fake_reset(1U << 2); /* two threads race on one bin, and the third has another */
     for (unsigned thread = 0; thread < MAX_THREADS; thread++)
         fiber_create(&fibers[thread], run_thread);
     fiber_create(&fibers[RECLAIMER], run_reclaimer);

@@ -8,6 +8,7 @@
 
 #include "scenario.h"
 
+#include <fake/system.h>
 #include <stdio.h>
 
 enum {
@@ -37,7 +38,6 @@ void scheduler_init(void);
 /* Runs `body` on threads 0 to `count` - 1 until all have finished. Only the host calls it. */
 void scheduler_race(unsigned count, void (*body)(void), chooser *choose);
 
-unsigned scheduler_self(void);
 const char *scheduler_name(unsigned thread);
 
 /* Returns when the running thread may take its next step. */
@@ -55,14 +55,9 @@ void scheduler_begin_call(void);
 void scheduler_pause(void);
 void scheduler_note_allocation(bool succeeded);
 
-/* Suspends the running thread until another wakes it. */
-void scheduler_block(void);
-void scheduler_wake(unsigned thread);
-
 /* Keeps the scenario's other threads where they are, or lets them go again. */
 void scheduler_stop_others(bool stop);
 
-void scheduler_start_reclaimer(void *(*body)(void *), void *argument);
 void scheduler_race_reclaimer(void);
 
 /* The most steps that one call of a race has taken. */

@@ -9,14 +9,14 @@
 #include <string.h>
 
 enum {
-    REGIONS = 4,
+    REGIONS = 3,
     LIBRARY_BYTES = 1 << 18, /* with room for coverage data */
     SNAPSHOT_BYTES = 2 * ARENA_BYTES + LIBRARY_BYTES,
 };
 
 extern char __start_rewound[], __stop_rewound[];
 
-static struct region library_data, thread_locals;
+static struct region library_data;
 
 static struct {
     struct region regions[REGIONS];
@@ -33,8 +33,6 @@ static int find_library(struct dl_phdr_info *object, size_t size, void *unused)
         void *start = (void *)(object->dlpi_addr + segment->p_vaddr);
         if (segment->p_type == PT_LOAD && (segment->p_flags & PF_W))
             library_data = (struct region){start, segment->p_memsz};
-        if (segment->p_type == PT_TLS)
-            thread_locals = (struct region){object->dlpi_tls_data, segment->p_memsz};
     }
     return 1;
 }
@@ -42,7 +40,7 @@ static int find_library(struct dl_phdr_info *object, size_t size, void *unused)
 void snapshot_init(void)
 {
     dl_iterate_phdr(find_library, NULL);
-    if (!library_data.start || !thread_locals.start || library_data.size > LIBRARY_BYTES)
+    if (!library_data.start || library_data.size > LIBRARY_BYTES)
         errx(2, "cannot find the variables of %s", EXPLORED_LIBRARY);
     snapshot_save(SNAPSHOT_PRISTINE);
 }
@@ -52,8 +50,7 @@ void snapshot_save(enum snapshot snapshot)
     struct region *regions = snapshots[snapshot].regions;
     regions[0] = (struct region){__start_rewound, (size_t)(__stop_rewound - __start_rewound)};
     regions[1] = library_data;
-    regions[2] = thread_locals;
-    regions[3] = arena_in_use();
+    regions[2] = arena_in_use();
     char *bytes = snapshots[snapshot].bytes;
     for (unsigned i = 0; i < REGIONS; bytes += regions[i++].size)
         memcpy(bytes, regions[i].start, regions[i].size);
@@ -65,9 +62,4 @@ void snapshot_restore(enum snapshot snapshot)
     const char *bytes = snapshots[snapshot].bytes;
     for (unsigned i = 0; i < REGIONS; bytes += regions[i++].size)
         memcpy(regions[i].start, bytes, regions[i].size);
-}
-
-struct region snapshot_thread_locals(void)
-{
-    return thread_locals;
 }

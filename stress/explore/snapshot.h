@@ -22,7 +22,4 @@ struct region {
     size_t size;
 };
 
-/* The library's thread-local variables. */
-struct region snapshot_thread_locals(void);
-
 #endif

@@ -7,7 +7,6 @@
 #include <err.h>
 #include <errno.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
@@ -99,14 +98,11 @@ void trace_print(void)
     record_print(stdout);
 }
 
-void fail(const char *format, ...)
+static void report(const char *complaint, const char *file, int line)
 {
+    (void)file, (void)line;
     trace_print();
-    fputs("FAILED: ", stdout);
-    va_list arguments;
-    va_start(arguments, format);
-    vprintf(format, arguments);
-    va_end(arguments);
+    printf("FAILED: %s", complaint);
     printf("\nReplay: %s --scenario '%s' --schedule '", program_invocation_name, traced->text);
     scheduler_print_schedule(stdout);
     puts("'");
@@ -117,9 +113,9 @@ void fail(const char *format, ...)
 static void on_signal(int signal)
 {
     if (signal != SIGVTALRM)
-        fail("%s", strsignal(signal));
+        FAIL("%s", strsignal(signal));
     if (!run_began)
-        fail("a loop that takes no step never ends");
+        FAIL("a loop that takes no step never ends");
     run_began = false;
 }
 
@@ -127,6 +123,7 @@ void trace_catch_signals(void)
 {
     static char stack[1 << 18];
     static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGVTALRM};
+    check_report = report;
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
     sigaddset(&action.sa_mask, SIGVTALRM);

@@ -4,6 +4,8 @@
 
 #include "scenario.h"
 
+#include <check.h>
+
 /* Notes a line for the running thread. `format` is a literal that takes up to three uintptr_t.
  * `code` is the return address of a call that the library made, or NULL. */
 void trace_note(const void *code, const char *format, uintptr_t a, uintptr_t b, uintptr_t c);
@@ -13,14 +15,10 @@ void trace_note(const void *code, const char *format, uintptr_t a, uintptr_t b, 
 /* Begins the trace of a run of `scenario`. */
 void trace_begin(const struct scenario *scenario);
 
-/* Makes a crash, a failed assertion or a loop with no steps in it fail as the checks do. */
+/* From now on a failed check, a crash or a loop with no steps in it prints the trace, the calls,
+ * the reason and the flags that replay the run, and exits with 1. */
 void trace_catch_signals(void);
 
 void trace_print(void);
-
-/* Prints the trace, the calls, the reason and the flags that replay the run, and exits with 1. */
-__attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ...);
-
-#define CHECK(condition, ...) ((condition) ? (void)0 : fail(__VA_ARGS__))
 
 #endif

@@ -6,17 +6,7 @@ add_library(stress_host STATIC
 target_include_directories(stress_host PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(stress_host PUBLIC Threads::Threads)
 
-# The library's sources, tuned so that rare paths are common: few shards, groups of two lines, two
-# tags, 1,024 home groups, no waiting, and lines that wear out.
-add_library(stress_tiny_store OBJECT ${ASSOC_SOURCES})
-target_link_libraries(stress_tiny_store PRIVATE assoc_build_flags)
-target_compile_definitions(stress_tiny_store PRIVATE
-  ASSOC_SHARDS=4 ASSOC_GROUP_LINES=2 ASSOC_HASH_MASK=0xffc00000fff80301 ASSOC_RIVALRIES=1
-  ASSOC_BACKOFF_LIMIT=0 ASSOC_WEAR_LIMIT=256 ASSOC_SHRINK_FLOOR=1 ASSOC_SHRINK_PERIOD=1
-  ASSOC_DENSE_GROUPS=16)
-target_compile_options(stress_tiny_store PRIVATE "-DASSOC_PATIENCE(lines)=0")
-
-# add_stress_program(NAME SOURCE...) builds NAME on the shipped library and NAME-tiny on the above,
+# add_stress_program(NAME SOURCE...) builds NAME on the shipped library and NAME-tiny on assoc_tiny,
 # both in stress/. What they need is linked to the target NAME-objects.
 function(add_stress_program name)
   add_library(${name}-objects OBJECT ${ARGN})
@@ -24,7 +14,7 @@ function(add_stress_program name)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE ${name}-objects assoc)
   add_executable(${name}-tiny)
-  target_link_libraries(${name}-tiny PRIVATE ${name}-objects stress_tiny_store)
+  target_link_libraries(${name}-tiny PRIVATE ${name}-objects assoc_tiny)
   set_target_properties(${name} ${name}-tiny PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stress)
 endfunction()

@@ -4,18 +4,13 @@ if(ASSOC_SANITIZED OR CMAKE_CROSSCOMPILING)
 endif()
 find_path(RELACY_INCLUDE_DIR relacy/relacy.hpp REQUIRED)
 
-set(sources ${ASSOC_SOURCES})
-list(FILTER sources EXCLUDE REGEX "/grace\\.c$")
-add_library(weak_library OBJECT ${sources})
-target_link_libraries(weak_library PUBLIC assoc_build_flags)
-target_compile_definitions(weak_library PUBLIC ASSOC_CHECKED_ATOMICS)
 # The sanitizer's flag is for its hooks alone; see memory.c.
-target_compile_options(weak_library PRIVATE -O1 -UNDEBUG -fsanitize=thread
-                       -include ${CMAKE_CURRENT_SOURCE_DIR}/instrument.h)
+add_scheduled_library(weak_library OBJECT -fsanitize=thread
+                      -include ${CMAKE_CURRENT_SOURCE_DIR}/instrument.h)
 
 add_executable(assoc-weak host.c machine.cpp main.c memory.c orders.c scenarios.c sites.c sweep.c
                           system.c trial.c values.c)
-target_link_libraries(assoc-weak PRIVATE weak_library assoc_history)
+target_link_libraries(assoc-weak PRIVATE weak_library assoc_history test_basics)
 target_include_directories(assoc-weak SYSTEM PRIVATE ${RELACY_INCLUDE_DIR})
 target_compile_definitions(assoc-weak PRIVATE ORDERS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/orders.txt")
 # Relacy's fibers longjmp between stacks, which a fortified longjmp refuses.

@@ -1,13 +1,13 @@
 #include "host.h"
 
-#include "knobs.h"
 #include "memory.h"
 #include "system.h"
 #include "values.h"
 
 #include <history.h>
-#include <table/line.h>
+#include <tiny_tuning.h>
 
+enum { CROWD_THREADS = 10 }; /* no fewer than the library has lanes */
 enum { MAX_CALLS = (1 + MACHINE_THREADS) * MAX_STEPS * KEYS + OBJECTS * KEYS };
 
 struct knobs knobs;
@@ -162,7 +162,7 @@ static bool call_and_record(struct step step)
 static void crowd(struct step step)
 {
     step.verb = RETAINED;
-    for (unsigned lane = 0; lane < CELL_LANE_COUNT; lane++) {
+    for (unsigned i = 0; i < CROWD_THREADS; i++) {
         call_and_record(step);
         system_begin_thread();
     }
@@ -191,11 +191,11 @@ static void perform(const struct step *steps)
         else if (step->verb == COLLECT)
             assoc_collect(store_of(A));
         else if (step->verb == EXIT)
-            system_end_thread();
+            fake_exit_thread();
         else
             call_and_record(*step);
     }
-    system_end_thread();
+    fake_exit_thread();
 }
 
 void host_set_up(const struct scenario *scenario, bool explain)

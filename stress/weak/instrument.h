@@ -1,22 +1,7 @@
-/* The compiler includes this ahead of each of the library's sources. It turns their system calls to
- * the models in system.c, makes the tuning vary, and names the site of each atomic access. */
+/* Included ahead of each of the library's sources, to name the site of each atomic access. */
 #ifndef WEAK_INSTRUMENT_H
 #define WEAK_INSTRUMENT_H
 
-#define aligned_alloc model_aligned_alloc
-#define nanosleep model_nanosleep
-#define pthread_create model_pthread_create
-#define pthread_detach model_pthread_detach
-#define pthread_key_create model_pthread_key_create
-#define pthread_mutex_lock model_pthread_mutex_lock
-#define pthread_mutex_unlock model_pthread_mutex_unlock
-#define pthread_self model_pthread_self
-#define pthread_setname_np model_pthread_setname_np
-#define pthread_setspecific model_pthread_setspecific
-#define sem_clockwait model_sem_clockwait
-#define sem_post model_sem_post
-
-#include "knobs.h"
 #include "sites.h"
 
 #include <atomics.h>

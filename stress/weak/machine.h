@@ -3,6 +3,7 @@
 #ifndef WEAK_MACHINE_H
 #define WEAK_MACHINE_H
 
+#include <check.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -25,7 +26,6 @@ struct place {
 };
 
 #define HERE (&(struct place){__func__, __FILE__, __LINE__})
-#define CHECK(condition, complaint) ((condition) ? (void)0 : machine_fail(complaint, HERE))
 
 /* `before` happens before every `thread`, and they before `after`. */
 struct machine_program {

@@ -1,40 +1,29 @@
-#include "instrument.h"
-
-#include "memory.h"
 #include "system.h"
 
-#include <errno.h>
-#include <handoff/announce.h>
-#include <memory/grace.h>
-#include <pthread.h>
-#include <semaphore.h>
-#include <stdlib.h>
-#include <time.h>
+#include "memory.h"
 
-static void (*exit_hook)(void *);
+#include <compiler.h>
 
 static struct world {
     enum phase phase;
-    struct thread {
-        unsigned stride; /* it offers to switch at one step in this many */
-        unsigned depth, sections_ended;
-        void *specific;
-    } threads[MACHINE_ALL_THREADS];
-    unsigned steps, spawned, posts;
-    void *(*spawned_start)(void *);
-    bool locked, refused;
-    char grace_began, section_ended; /* only their addresses matter */
+    unsigned strides[MACHINE_ALL_THREADS]; /* a thread offers to switch at one step in this many */
+    unsigned steps, spawned;
+    void *(*spawned_start)(void *), *spawned_argument;
+    bool refused;
 } world;
 
-static struct thread *self(void)
+static void report(const char *complaint, const char *file, int line)
 {
-    return &world.threads[machine_self()];
+    machine_fail(complaint, &(struct place){"a check", file, (unsigned)line});
 }
 
 void system_enter(enum phase phase)
 {
-    if (phase == SETTING_UP)
+    if (phase == SETTING_UP) {
+        check_report = report;
         world = (struct world){0};
+        fake_reset(machine_random(1U << MACHINE_ALL_THREADS));
+    }
     world.phase = phase;
 }
 
@@ -45,113 +34,47 @@ bool system_is_racing(void)
 
 void system_begin_thread(void)
 {
-    *self() = (struct thread){.stride = 2u << 2 * machine_random(4)};
-    assoc_own_announcement = NULL;
+    world.strides[machine_self()] = 2U << 2 * machine_random(4);
+    fake_new_thread();
 }
 
-void system_end_thread(void)
+void scheduler_block(void)
 {
-    if (self()->specific)
-        exit_hook(self()->specific);
-    self()->specific = NULL;
-}
-
-static void give_way(void)
-{
-    struct announcement *own = assoc_own_announcement;
+    fake_save_locals(machine_self());
     machine_switch();
-    assoc_own_announcement = own;
+    fake_load_locals(machine_self());
 }
 
 /* Threads that took turns evenly would never leave one stalled through another's whole rebuild. */
 void system_step(void)
 {
     world.steps++;
-    if (system_is_racing() && machine_random(self()->stride) == 0) {
-        unsigned nap = machine_random(2) ? machine_random(2u << machine_random(8)) : 0;
+    if (system_is_racing() && machine_random(world.strides[machine_self()]) == 0) {
+        unsigned nap = machine_random(2) ? machine_random(2U << machine_random(8)) : 0;
         unsigned wake = world.steps + nap;
         do
-            give_way();
+            scheduler_block();
         while (world.steps++ < wake);
     }
 }
 
-/* Of any section and any grace period, either the section's end happens before the period's, or the
- * period's start happens before the section's. Sections are not ordered among themselves. */
-
-bool assoc_grace_start(void)
-{
-    return true;
-}
-
-bool assoc_grace_leave_fork_to_host(void)
-{
-    return false;
-}
-
-void assoc_grace_enter(void)
-{
-    if (self()->depth++ == 0)
-        machine_acquire(&world.grace_began);
-}
-
-void assoc_grace_leave(void)
-{
-    if (--self()->depth == 0) {
-        machine_release(&world.section_ended);
-        self()->sections_ended++;
-    }
-}
-
-void assoc_grace_wait(void)
-{
-    machine_release(&world.grace_began);
-    const struct world before = world;
-    for (unsigned i = 0; i < MACHINE_ALL_THREADS; i++)
-        while (before.threads[i].depth &&
-               before.threads[i].sections_ended == world.threads[i].sections_ended)
-            give_way();
-    machine_acquire(&world.section_ended);
-}
-
-/* instrument.h has renamed all that follows. */
-
-void *aligned_alloc(size_t alignment, size_t size)
-{
-    return memory_allocate(NULL, size, alignment);
-}
-
-int pthread_key_create(pthread_key_t *key, void (*destructor)(void *))
-{
-    *key = 0;
-    exit_hook = destructor;
-    return 0;
-}
-
-int pthread_setspecific(pthread_key_t key, const void *value)
-{
-    (void)key;
-    self()->specific = (void *)value;
-    return 0;
-}
-
 static void *run_spawned(void *unused)
 {
+    (void)unused;
     system_begin_thread();
-    return world.spawned_start(unused);
+    return world.spawned_start(world.spawned_argument);
 }
 
-int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
-                   void *argument)
+bool scheduler_spawn(void *(*start)(void *), void *argument)
 {
-    (void)thread, (void)attributes, (void)argument;
     world.refused = world.phase == TEARING_DOWN || world.spawned == MACHINE_SPAWNED;
     if (world.refused)
-        return EAGAIN;
+        return false;
     world.spawned++;
     world.spawned_start = start;
+    world.spawned_argument = argument;
     machine_spawn(run_spawned);
-    return 0;
+    return true;
 }
 
 bool system_refused_a_thread(void)
@@ -159,63 +82,44 @@ bool system_refused_a_thread(void)
     return world.refused;
 }
 
-int pthread_mutex_lock(pthread_mutex_t *mutex)
+unsigned scheduler_self(void)
+{
+    return machine_self();
+}
+
+void scheduler_offer_switch(void)
 {
     system_step();
-    while (world.locked)
-        give_way();
-    world.locked = true;
-    machine_acquire(mutex);
-    return 0;
 }
 
-int pthread_mutex_unlock(pthread_mutex_t *mutex)
+void scheduler_release(const void *address)
 {
-    machine_release(mutex);
-    world.locked = false;
-    return 0;
+    machine_release(address);
 }
 
-int sem_post(sem_t *semaphore)
+void scheduler_acquire(const void *address)
 {
-    system_step();
-    machine_release(semaphore);
-    world.posts++;
-    return 0;
+    machine_acquire(address);
 }
 
-/* With nothing posted, the time is up. */
-int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline)
+void *scheduler_allocate(size_t size)
 {
-    (void)clock, (void)deadline;
-    system_step();
-    if (world.posts == 0)
-        return -1;
-    world.posts--;
-    machine_acquire(semaphore);
-    return 0;
+    return memory_allocate(NULL, size, CACHE_LINE);
 }
 
-int nanosleep(const struct timespec *duration, struct timespec *left)
-{
-    (void)duration, (void)left;
-    return 0;
-}
+/* A blocked thread polls, progress is the explorer's to check, and Relacy keeps its own trace. */
 
-int pthread_detach(pthread_t thread)
+void scheduler_wake(unsigned thread)
 {
     (void)thread;
-    return 0;
 }
 
-/* It only chooses a bin of retired blocks, so some share one and some do not. */
-pthread_t pthread_self(void)
+bool scheduler_may_wait(void)
 {
-    return machine_random(2);
+    return true;
 }
 
-int pthread_setname_np(pthread_t thread, const char *name)
+void scheduler_note(const char *text)
 {
-    (void)thread, (void)name;
-    return 0;
+    (void)text;
 }

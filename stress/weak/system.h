@@ -1,9 +1,8 @@
-/* Models of what the library takes from the system: threads, their one variable, a mutex, a
- * semaphore and grace periods. Each orders no more than the real one promises to. */
+/* The machine as the fake system's scheduler. */
 #ifndef WEAK_SYSTEM_H
 #define WEAK_SYSTEM_H
 
-#include <stdbool.h>
+#include <fake/system.h>
 
 enum phase { SETTING_UP, RACING, TEARING_DOWN };
 
@@ -12,8 +11,6 @@ void system_enter(enum phase phase);
 bool system_is_racing(void);
 
 void system_begin_thread(void);
-/* Runs the library's exit hook. What follows is, to the library, a new thread. */
-void system_end_thread(void);
 
 /* The machine has only so many. */
 bool system_refused_a_thread(void);

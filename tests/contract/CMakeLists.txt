@@ -16,14 +16,9 @@ foreach(clause S1 S2 S3 S4 S5 W1 W2 W3 W4 W5 R1 R2 R3 R4 R5 D1 D2 D3 C1 C2 C3 C5
   add_core_test(contract.${clause} contract_tests ${clause})
 endforeach()
 
-# The same tests on a library tuned to make rare paths common: one shard, small groups, hashes that
-# collide, and lines that soon wear out. The mask leaves two tags, and drops a quarter of the other
-# bits, whichever of them choose the group.
-add_executable(contract_tests_tiny ${ASSOC_SOURCES})
-target_link_libraries(contract_tests_tiny PRIVATE contract_objects assoc_build_flags)
-target_compile_definitions(contract_tests_tiny PRIVATE
-  ASSOC_SHARDS=1 ASSOC_GROUP_LINES=2 ASSOC_HASH_MASK=0x7777777777777701 ASSOC_WEAR_LIMIT=64
-  ASSOC_RIVALRIES=1 ASSOC_SHRINK_FLOOR=1 ASSOC_SHRINK_PERIOD=1 ASSOC_DENSE_GROUPS=8)
+# The same tests on a library tuned to make rare paths common.
+add_executable(contract_tests_tiny)
+target_link_libraries(contract_tests_tiny PRIVATE contract_objects assoc_tiny)
 add_core_test(contract.tiny contract_tests_tiny)
 
 add_dependencies(core_tests contract_tests contract_tests_tiny)

@@ -14,8 +14,6 @@ extern "C" {
 
 #include <cmocka.h>
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
-
 #define DEFINE_TEST(name, sized)                                                                   \
     static void name(void);                                                                        \
     __attribute__((constructor)) static void add_##name(void)                                      \

@@ -46,12 +46,6 @@ const char *__tsan_default_options(void)
     return "atexit_sleep_ms=0";
 }
 
-void unmet(const char *condition, const char *file, int line)
-{
-    fprintf(stderr, "%s:%d: required: %s\n", file, line, condition);
-    abort();
-}
-
 void *object_at(size_t index)
 {
     return (void *)(0x5500000000 + 16 * index);

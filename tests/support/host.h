@@ -4,15 +4,13 @@
 #ifndef TESTS_HOST_H
 #define TESTS_HOST_H
 
+#include "check.h"
+
 #include <assoc/assoc.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* An assertion for any thread and any process. */
-#define require(condition) ((condition) ? (void)0 : unmet(#condition, __FILE__, __LINE__))
-__attribute__((noreturn)) void unmet(const char *condition, const char *file, int line);
 
 typedef void action(void);
 

@@ -1,0 +1,26 @@
+add_library(test_basics STATIC check.c)
+target_include_directories(test_basics PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(test_basics PUBLIC -fexceptions)
+
+add_library(test_support STATIC host.c threading.c workload.c)
+target_link_libraries(test_support PUBLIC test_basics Threads::Threads)
+set_target_properties(test_basics test_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+# The library with tiny tables, for real threads.
+add_library(assoc_tiny OBJECT ${ASSOC_SOURCES})
+target_link_libraries(assoc_tiny PRIVATE assoc_build_flags)
+target_compile_options(assoc_tiny PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/tiny_tuning.h)
+
+# add_scheduled_library(NAME TYPE OPTION...) builds the library for a scheduler: with tiny tables,
+# with its atomics reported, and on the fake system. The options are for the library's own sources.
+function(add_scheduled_library name type)
+  set(support ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  set(sources ${ASSOC_SOURCES})
+  list(FILTER sources EXCLUDE REGEX "/grace\\.c$")
+  add_library(${name} ${type} ${sources} ${support}/fake/system.c)
+  target_link_libraries(${name} PUBLIC assoc_build_flags)
+  target_include_directories(${name} PUBLIC ${support})
+  target_compile_definitions(${name} PUBLIC ASSOC_CHECKED_ATOMICS)
+  set(options -O1 -UNDEBUG -include ${support}/fake/redirect.h -include ${support}/tiny_tuning.h)
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${options};${ARGN}")
+endfunction()

@@ -1,0 +1,46 @@
+/* What the library finds beneath it under either scheduler: threads, their variables, mutexes,
+ * semaphores, and grace periods in place of grace.c. Each orders no more than the real one promises
+ * to. No time passes: a sleep is over at once, and a wait that could time out does. */
+#ifndef SUPPORT_FAKE_SYSTEM_H
+#define SUPPORT_FAKE_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { FAKE_THREADS = 8 };
+
+/* Starts a run. pthread_self() only chooses a bin of retired blocks: the threads in the set `apart`
+ * share one, and the rest another. */
+void fake_reset(unsigned apart);
+
+/* After either, the running fiber is a new thread. Only the first runs the exit destructor. */
+void fake_exit_thread(void);
+void fake_new_thread(void);
+
+/* The library's thread-local variables, on the way out of a fiber and into one. */
+void fake_save_locals(unsigned thread);
+void fake_load_locals(unsigned thread);
+
+bool fake_in_section(void);
+
+/* The scheduler supplies the rest. */
+
+unsigned scheduler_self(void);
+/* A point at which another thread may take over. */
+void scheduler_offer_switch(void);
+/* Suspends the running thread until another wakes it, or for less. */
+void scheduler_block(void);
+void scheduler_wake(unsigned thread);
+/* Returns false to refuse the thread. */
+bool scheduler_spawn(void *(*start)(void *), void *argument);
+/* May the running thread take a lock, or wait for a grace period? */
+bool scheduler_may_wait(void);
+/* A release happens before every later acquire of the same address. */
+void scheduler_release(const void *address);
+void scheduler_acquire(const void *address);
+/* Memory that the library need not give back. */
+void *scheduler_allocate(size_t size);
+/* A literal, for the trace. */
+void scheduler_note(const char *text);
+
+#endif

@@ -1,0 +1,42 @@
+/* Included ahead of each of the library's sources, to make its rare paths common. */
+#ifndef SUPPORT_TINY_TUNING_H
+#define SUPPORT_TINY_TUNING_H
+
+#define ASSOC_GROUP_LINES 2
+#define ASSOC_SHRINK_PERIOD 1
+#define ASSOC_DENSE_GROUPS 6
+
+#ifdef ASSOC_CHECKED_ATOMICS
+
+#include <stdint.h>
+
+/* A scheduler sets these for each run. No one setting would do: quick wear, for one, forces a
+ * rebuild and so would hide a livelock. */
+extern struct knobs {
+    uintptr_t seed, hash_mask;
+    unsigned patience, wear_limit, shrink_floor;
+} knobs;
+
+#define ASSOC_SEED knobs.seed
+#define ASSOC_SHARDS 1
+#define ASSOC_HASH_MASK knobs.hash_mask
+#define ASSOC_PATIENCE(lines) knobs.patience
+#define ASSOC_RIVALRIES 2
+#define ASSOC_BACKOFF_LIMIT 1
+#define ASSOC_WEAR_LIMIT knobs.wear_limit
+#define ASSOC_SHRINK_FLOOR knobs.shrink_floor
+
+#else
+
+/* For real threads: few shards, two tags, 1,024 home groups, no waiting, and quick wear. */
+#define ASSOC_SHARDS 4
+#define ASSOC_HASH_MASK 0xffc00000fff80301
+#define ASSOC_PATIENCE(lines) 0
+#define ASSOC_RIVALRIES 1
+#define ASSOC_BACKOFF_LIMIT 0
+#define ASSOC_WEAR_LIMIT 64
+#define ASSOC_SHRINK_FLOOR 1
+
+#endif
+
+#endif
