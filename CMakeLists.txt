@@ -5,6 +5,11 @@ string(REGEX MATCH "MAJOR ([0-9]+)\n.*_MINOR ([0-9]+)\n.*_PATCH ([0-9]+)\n" _ "$
 project(assoc VERSION ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}.${CMAKE_MATCH_3}
         DESCRIPTION "Lock-free association store" LANGUAGES C)
 
+# Only glibc keeps room for the initial-exec variables of a library that dlopen loads.
+include(CheckSymbolExists)
+check_symbol_exists(__GLIBC__ stdlib.h ASSOC_GLIBC)
+
+option(ASSOC_INITIAL_EXEC_TLS "Use static TLS: faster, but dlopen may fail" ${ASSOC_GLIBC})
 option(ASSOC_INLINE_RCU "Inline liburcu's read side: faster, but puts LGPL code in the binary" ON)
 option(ASSOC_BUILD_TESTS "Build the tests, the stress programs and the examples" OFF)
 option(ASSOC_BUILD_BENCHMARKS "Build the benchmarks" OFF)

@@ -1,6 +1,5 @@
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(ASSOC_URCU REQUIRED IMPORTED_TARGET GLOBAL liburcu-bp)
+include(${PROJECT_SOURCE_DIR}/cmake/Urcu.cmake)
 pkg_check_modules(ASSOC_CK REQUIRED ck)
 
 file(GLOB ASSOC_SOURCES CONFIGURE_DEPENDS *.c handoff/*.c memory/*.c table/*.c)
@@ -13,8 +12,9 @@ target_include_directories(assoc_build_flags INTERFACE
 target_include_directories(assoc_build_flags SYSTEM INTERFACE ${ASSOC_CK_INCLUDE_DIRS})
 target_compile_definitions(assoc_build_flags INTERFACE _GNU_SOURCE
                            $<$<BOOL:${ASSOC_TSAN}>:ASSOC_TSAN>)
-# Exceptions may pass through callbacks. With the default TLS model each section would cost a call.
-target_compile_options(assoc_build_flags INTERFACE -fexceptions -ftls-model=initial-exec)
+# Exceptions may pass through callbacks. With the default TLS model each section costs a call.
+target_compile_options(assoc_build_flags INTERFACE -fexceptions
+                       $<$<BOOL:${ASSOC_INITIAL_EXEC_TLS}>:-ftls-model=initial-exec>)
 target_link_libraries(assoc_build_flags INTERFACE PkgConfig::ASSOC_URCU Threads::Threads)
 
 add_library(assoc_objects OBJECT ${ASSOC_SOURCES})
