@@ -19,5 +19,5 @@ add_test(NAME explore.main-pairs COMMAND assoc-explore --at-least 1000000 main-p
 add_test(NAME explore.races COMMAND assoc-explore races)
 add_test(NAME explore.random COMMAND assoc-explore --scenarios 10000 progress interrupted generated)
 add_test(NAME explore.pairs COMMAND assoc-explore --preemptions 1 pairs)
-add_test(NAME explore.starvation COMMAND assoc-explore --preemptions 1 starvation)
+add_test(NAME explore.out-of-memory COMMAND assoc-explore --preemptions 1 out-of-memory)
 set_tests_properties(explore.main-pairs explore.races explore.random PROPERTIES COST 50)

@@ -1,21 +1,21 @@
 #include "generate.h"
 
 #include "catalog.h"
-#include "search.h"
 
+#include <dice.h>
 #include <err.h>
 #include <stdio.h>
 
-static const char *pick(const char *const *list, uint64_t *seed)
+static const char *pick(const char *const *list)
 {
     unsigned count = 0;
     while (list[count])
         count++;
-    return list[random_below(seed, count)];
+    return list[roll(count)];
 }
 
 /* Most land on one or two keys of one object, so that they meet. */
-static void generate_operation(FILE *text, uint64_t *seed)
+static void generate_operation(FILE *text)
 {
     static const char *const setters[] = {"set", "set", "set", "get-or-set", "cas", "share", NULL};
     static const char *const policies[] = {
@@ -24,32 +24,32 @@ static void generate_operation(FILE *text, uint64_t *seed)
                                         "take", "cas-clear", NULL};
     static const char *const whole[] = {"remove-all", "dispose", "visit", NULL};
     static const char *const global[] = {"stopped", "stopped", "collect", "stats", NULL};
-    char object = "aaaaabbc"[random_below(seed, 8)], key = "00001123"[random_below(seed, 8)];
-    unsigned kind = random_below(seed, 16);
+    char object = "aaaaabbc"[roll(8)], key = "00001123"[roll(8)];
+    unsigned kind = roll(16);
     if (kind < 7) {
-        fprintf(text, "%s %c%c", pick(setters, seed), object, key);
-        fputs(pick(policies, seed), text);
+        fprintf(text, "%s %c%c", pick(setters), object, key);
+        fputs(pick(policies), text);
     } else if (kind < 12) {
-        fprintf(text, "%s %c%c", pick(keyed, seed), object, key);
+        fprintf(text, "%s %c%c", pick(keyed), object, key);
     } else if (kind < 15) {
-        fprintf(text, "%s %c", pick(whole, seed), object);
+        fprintf(text, "%s %c", pick(whole), object);
     } else {
-        fputs(pick(global, seed), text);
+        fputs(pick(global), text);
     }
 }
 
-static void generate_operations(FILE *text, uint64_t *seed, unsigned most)
+static void generate_operations(FILE *text, unsigned most)
 {
     static const char *const joints[] = {", ", ", ",  ", ",  ", ",       ", ",
                                          ", ", " > ", " > ", ", exit, ", NULL};
-    generate_operation(text, seed);
-    for (unsigned more = random_below(seed, most); more; more--) {
-        fputs(pick(joints, seed), text);
-        generate_operation(text, seed);
+    generate_operation(text);
+    for (unsigned more = roll(most); more; more--) {
+        fputs(pick(joints), text);
+        generate_operation(text);
     }
 }
 
-static FILE *begin(char *buffer, uint64_t *seed)
+static FILE *begin(char *buffer)
 {
     static const char *const brinks[] = {"",
                                          "",
@@ -66,39 +66,39 @@ static FILE *begin(char *buffer, uint64_t *seed)
     FILE *text = fmemopen(buffer, SCENARIO_CHARS, "w");
     if (!text)
         err(2, "cannot generate a scenario");
-    if (random_below(seed, 2)) {
-        fputs(pick(catalog_states, seed), text);
+    if (roll(2)) {
+        fputs(pick(catalog_states), text);
     } else {
-        fprintf(text, "seed %u, ", random_below(seed, 2) ? random_below(seed, 10) : 0);
-        generate_operations(text, seed, 10);
-        fputs(pick(brinks, seed), text);
+        fprintf(text, "seed %u, ", roll(2) ? roll(10) : 0);
+        generate_operations(text, 10);
+        fputs(pick(brinks), text);
     }
-    fputs(pick(reclaimers, seed), text);
-    if (!random_below(seed, 4)) {
-        fputs(random_below(seed, 2) ? ", fail-once" : ", fail-from", text);
-        fprintf(text, " %u", random_below(seed, 4));
+    fputs(pick(reclaimers), text);
+    if (!roll(4)) {
+        fputs(roll(2) ? ", fail-once" : ", fail-from", text);
+        fprintf(text, " %u", roll(4));
     }
     return text;
 }
 
-void generate_race(struct scenario *scenario, uint64_t *seed)
+void generate_race(struct scenario *scenario)
 {
     char buffer[SCENARIO_CHARS];
-    FILE *text = begin(buffer, seed);
-    for (unsigned threads = 2 + random_below(seed, 2); threads; threads--) {
+    FILE *text = begin(buffer);
+    for (unsigned threads = 2 + roll(2); threads; threads--) {
         fputs(" | ", text);
-        generate_operations(text, seed, 4);
+        generate_operations(text, 4);
     }
     fclose(text);
     scenario_parse(scenario, "%s", buffer);
 }
 
-void generate_interruption(struct scenario *scenario, uint64_t *seed)
+void generate_interruption(struct scenario *scenario)
 {
     char buffer[SCENARIO_CHARS];
-    FILE *text = begin(buffer, seed);
-    fprintf(text, " | %s | ", pick(catalog_moves, seed));
-    generate_operations(text, seed, 8);
+    FILE *text = begin(buffer);
+    fprintf(text, " | %s | ", pick(catalog_moves));
+    generate_operations(text, 8);
     fclose(text);
     scenario_parse(scenario, "%s", buffer);
 }

@@ -5,93 +5,35 @@
 #include "suites.h"
 #include "trace.h"
 
-#include <ctype.h>
+#include <dice.h>
 #include <err.h>
-#include <errno.h>
-#include <getopt.h>
-#include <limits.h>
-#include <stdlib.h>
+#include <flags.h>
+#include <inttypes.h>
 #include <string.h>
 #include <time.h>
 
-struct options {
-    struct effort effort;
-    unsigned long at_least;
-    const char *scenario, *schedule;
+static struct effort effort = {.preemptions = 2, .scenarios = 20000};
+static uint64_t seed = 1, at_least;
+static const char *one_scenario, *one_schedule;
+
+static const struct flag flags[] = {
+    {"--preemptions", "N", "the bound of an exhaustive search", .number = &effort.preemptions, 0,
+     MAX_CHOICES},
+    {"--scenarios", "N", "how many to generate", .number = &effort.scenarios, 1, UINT64_MAX},
+    {"--seed", "N", "for all that is random", .number = &seed, 0, UINT64_MAX},
+    {"--at-least", "N", "fail unless this many schedules ran", .number = &at_least, 0, UINT64_MAX},
+    {"--scenario", "TEXT", "search one, such as 'set a0 | retained a0 | clear a0'",
+     .text = &one_scenario},
+    {"--schedule", "TEXT", "run just this schedule of it, and print the trace",
+     .text = &one_schedule},
+    {0},
 };
 
-static void print_help(void)
+static void list_suites(void)
 {
-    puts("usage: assoc-explore [OPTION]... SUITE...\n"
-         "       assoc-explore [OPTION]... --scenario TEXT [--schedule TEXT]\n"
-         "Runs the library's sources under schedules of its own choosing, and checks each run.\n"
-         "Exits with 1 if a check fails, and with 2 on bad input.\n\n"
-         "  --preemptions N  the bound of an exhaustive search (default 2)\n"
-         "  --scenarios N    how many to generate (default 20000)\n"
-         "  --seed N         for all that is random (default 1)\n"
-         "  --at-least N     fail unless this many schedules ran\n"
-         "  --scenario TEXT  search one scenario, such as 'set a0 | retained a0 | clear a0'\n"
-         "  --schedule TEXT  run just this schedule of it, and print the trace\n\n"
-         "Suites:");
+    puts("Suites:");
     for (const struct suite *suite = suites; suite->name; suite++)
         printf("  %-16s %s\n", suite->name, suite->summary);
-}
-
-static unsigned long parse_number(const char *flag, unsigned long least, unsigned long most)
-{
-    char *end = NULL;
-    errno = 0;
-    unsigned long number = strtoul(optarg, &end, 10);
-    if (!isdigit((unsigned char)*optarg) || *end || errno || number < least || number > most)
-        errx(2, "%s needs a number from %lu to %lu, not \"%s\"", flag, least, most, optarg);
-    return number;
-}
-
-static struct options parse_options(int argc, char **argv)
-{
-    static const struct option flags[] = {
-        {"preemptions", required_argument, NULL, 'p'},
-        {"scenarios", required_argument, NULL, 'n'},
-        {"seed", required_argument, NULL, 's'},
-        {"at-least", required_argument, NULL, 'l'},
-        {"scenario", required_argument, NULL, 'c'},
-        {"schedule", required_argument, NULL, 'r'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
-    };
-    struct options options = {.effort = {.preemptions = 2, .scenarios = 20000, .seed = 1}};
-    for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
-        switch (flag) {
-        case 'p':
-            options.effort.preemptions = (unsigned)parse_number("--preemptions", 0, MAX_CHOICES);
-            break;
-        case 'n':
-            options.effort.scenarios = parse_number("--scenarios", 1, ULONG_MAX);
-            break;
-        case 's':
-            options.effort.seed = parse_number("--seed", 0, ULONG_MAX);
-            break;
-        case 'l':
-            options.at_least = parse_number("--at-least", 0, ULONG_MAX);
-            break;
-        case 'c':
-            options.scenario = optarg;
-            break;
-        case 'r':
-            options.schedule = optarg;
-            break;
-        case 'h':
-            print_help();
-            exit(0);
-        default:
-            errx(2, "see --help");
-        }
-    }
-    if (!options.scenario == (optind == argc))
-        errx(2, "name either suites or a --scenario; see --help");
-    if (options.schedule && !options.scenario)
-        errx(2, "--schedule needs a --scenario");
-    return options;
 }
 
 static const struct suite *find_suite(const char *name)
@@ -102,36 +44,44 @@ static const struct suite *find_suite(const char *name)
     errx(2, "there is no suite \"%s\"; see --help", name);
 }
 
-static void search_one(const struct options *options)
+static void search_one(void)
 {
     static struct scenario scenario;
-    scenario_parse(&scenario, "%s", options->scenario);
+    scenario_parse(&scenario, "%s", one_scenario);
     run_prepare(&scenario);
-    if (options->schedule) {
-        search_replay(options->schedule);
+    if (one_schedule) {
+        search_replay(one_schedule);
         trace_print();
     } else {
-        search_exhaustively(options->effort.preemptions);
+        search_exhaustively(effort.preemptions);
     }
 }
 
 int main(int argc, char **argv)
 {
-    struct options options = parse_options(argc, argv);
-    for (int i = optind; i < argc; i++)
-        find_suite(argv[i]);
+    static const struct command command = {
+        "[OPTION]... SUITE... | --scenario TEXT",
+        "Runs the library's sources under schedules of its own choosing, and checks each run.",
+        flags, list_suites, .takes_operands = true};
+    char **names = flags_parse(&command, argc, argv);
+    if (!one_scenario == !*names)
+        errx(2, "name either suites or a --scenario; see --help");
+    if (one_schedule && !one_scenario)
+        errx(2, "--schedule needs a --scenario");
+    for (char **name = names; *name; name++)
+        find_suite(*name);
     scheduler_init();
     snapshot_init();
     trace_catch_signals();
 
-    if (options.scenario)
-        search_one(&options);
-    for (int i = optind; i < argc; i++) {
-        printf("%s: --seed %lu --preemptions %u\n", argv[i], options.effort.seed,
-               options.effort.preemptions);
+    if (one_scenario)
+        search_one();
+    for (char **name = names; *name; name++) {
+        printf("%s: --seed %" PRIu64 " --preemptions %" PRIu64 "\n", *name, seed,
+               effort.preemptions);
         fflush(stdout);
-        struct effort effort = options.effort;
-        find_suite(argv[i])->run(&effort);
+        dice_seed(seed, 0);
+        find_suite(*name)->run(&effort);
     }
 
     struct run_totals totals = run_totals();
@@ -139,7 +89,7 @@ int main(int argc, char **argv)
            "%lu allocated a table, and %lu were refused one. The longest call took %u steps.\n",
            totals.schedules, totals.scenarios, (double)clock() / CLOCKS_PER_SEC,
            totals.with_allocation, totals.with_failed_allocation, scheduler_longest_call());
-    if (totals.schedules < options.at_least)
-        errx(1, "fewer than %lu schedules ran", options.at_least);
+    if (totals.schedules < at_least)
+        errx(1, "fewer than %" PRIu64 " schedules ran", at_least);
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "run.h"
 
+#include <dice.h>
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,29 +71,18 @@ void search_replay(const char *text)
     run_schedule(follow_path);
 }
 
-unsigned random_below(uint64_t *seed, unsigned bound)
-{
-    uint64_t bits = *seed += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 32) * UINT64_C(0x9fb21c651e98df25);
-    bits = (bits ^ bits >> 32) * UINT64_C(0x9fb21c651e98df25);
-    return (unsigned)((bits >> 32) * bound >> 32);
-}
-
 static struct {
-    uint64_t *seed;
-    unsigned odds_at_write,
-        odds;        /* against a switch: just before or after a write, and elsewhere */
-    unsigned writes; /* a bit for each thread whose last step was one */
+    unsigned odds_at_write, odds; /* against a switch: next to a write, and elsewhere */
+    unsigned writes;              /* a bit for each thread whose last step was one */
     unsigned victim, victim_steps;
     bool stalled;
 } dice;
 
-static void load_dice(uint64_t *seed)
+static void load_dice(void)
 {
-    dice.seed = seed;
     dice.writes = 0;
-    dice.odds = 2U << random_below(seed, 6);
-    dice.odds_at_write = 1U << random_below(seed, 5);
+    dice.odds = 2U << roll(6);
+    dice.odds_at_write = 1U << roll(5);
 }
 
 static unsigned roll_dice(const struct choice *choice)
@@ -102,19 +92,18 @@ static unsigned roll_dice(const struct choice *choice)
                         : dice.odds;
     dice.writes = (dice.writes & ~(1U << choice->current)) | (unsigned)(choice->step != STEP_OTHER)
                                                                  << choice->current;
-    if (choice->runnable >> choice->current & 1 && random_below(dice.seed, odds))
+    if (choice->runnable >> choice->current & 1 && roll(odds))
         return choice->current;
     unsigned threads = choice->runnable;
-    for (unsigned skip = random_below(dice.seed, (unsigned)__builtin_popcount(threads)); skip;
-         skip--)
+    for (unsigned skip = roll((unsigned)__builtin_popcount(threads)); skip; skip--)
         threads &= threads - 1;
     return lowest(threads);
 }
 
-void search_randomly(uint64_t *seed, unsigned count)
+void search_randomly(unsigned count)
 {
     while (count--) {
-        load_dice(seed);
+        load_dice();
         run_schedule(roll_dice);
     }
 }
@@ -135,17 +124,17 @@ static unsigned vary_best(const struct choice *choice)
     return chosen;
 }
 
-void search_livelock(uint64_t *seed)
+void search_livelock(void)
 {
     enum { TRIALS = 400, LONGEST_REDO = 256 };
     breed.best_length = 0;
     /* Counts trials in a row that gain nothing. A long schedule is suspect, and earns more. */
     for (size_t trials = 0; trials < TRIALS + breed.best_length * breed.best_length / LONGEST_REDO;
          trials++) {
-        size_t redone = random_below(seed, LONGEST_REDO);
+        size_t redone = roll(LONGEST_REDO);
         breed.kept = breed.best_length > redone ? breed.best_length - redone : 0;
         breed.length = 0;
-        load_dice(seed);
+        load_dice();
         dice.odds_at_write = 1;
         run_schedule(vary_best);
         if (breed.length > breed.best_length) {
@@ -171,12 +160,12 @@ static unsigned stall_victim(const struct choice *choice)
     return dice.victim;
 }
 
-void search_stalls(uint64_t *seed, unsigned thread_count)
+void search_stalls(unsigned thread_count)
 {
     for (dice.victim = 0; dice.victim < thread_count; dice.victim++) {
         dice.stalled = true;
         for (unsigned steps = 1; dice.stalled; steps++) {
-            load_dice(seed);
+            load_dice();
             dice.victim_steps = steps;
             dice.stalled = false;
             run_schedule(stall_victim);

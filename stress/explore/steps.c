@@ -5,31 +5,13 @@
 #include "system.h"
 #include "trace.h"
 
-#include <atomics.h>
+#include <update.h>
 
 static size_t writes;
 
 size_t system_writes(void)
 {
     return writes;
-}
-
-static uintptr_t updated(enum atomic_op op, uintptr_t old, uintptr_t operand, uintptr_t expected)
-{
-    switch (op) {
-    case ATOMIC_CAS:
-        return old == expected ? operand : old;
-    case ATOMIC_ADD:
-        return old + operand;
-    case ATOMIC_OR:
-        return old | operand;
-    case ATOMIC_AND:
-        return old & operand;
-    case ATOMIC_XOR:
-        return old ^ operand;
-    default:
-        return operand;
-    }
 }
 
 uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t operand,
@@ -54,7 +36,7 @@ uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t o
         return old; /* untraced: they sweep whole tables, and would bury the race */
     }
     roots_note_read(old);
-    uintptr_t new = updated(op, old, operand, expected);
+    uintptr_t new = op == ATOMIC_CAS &&old != expected ? old : atomic_update(op, old, operand);
     const char *format = op == ATOMIC_LOAD  ? "load  @%04lx %lx"
                          : op != ATOMIC_CAS ? "write @%04lx %lx -> %lx"
                          : old == expected  ? "CAS   @%04lx %lx -> %lx"

@@ -11,26 +11,26 @@ static struct scenario scenario;
 
 #define PREPARE(...) (scenario_parse(&scenario, __VA_ARGS__), run_prepare(&scenario))
 
-static void generated(struct effort *effort)
+static void generated(const struct effort *effort)
 {
     enum { SCHEDULES = 32 };
     for (unsigned long i = 0; i < effort->scenarios; i++) {
-        generate_race(&scenario, &effort->seed);
+        generate_race(&scenario);
         run_prepare(&scenario);
-        search_randomly(&effort->seed, SCHEDULES);
+        search_randomly(SCHEDULES);
     }
 }
 
-static void interrupted(struct effort *effort)
+static void interrupted(const struct effort *effort)
 {
     for (unsigned long i = 0; i < effort->scenarios; i++) {
-        generate_interruption(&scenario, &effort->seed);
+        generate_interruption(&scenario);
         run_prepare(&scenario);
-        search_stalls(&effort->seed, 1);
+        search_stalls(1);
     }
 }
 
-static void races(struct effort *effort)
+static void races(const struct effort *effort)
 {
     for (cursor race = catalog_races; *race; race++) {
         PREPARE("%s", *race);
@@ -50,17 +50,17 @@ static void pairs_from(cursor states, const struct effort *effort)
     }
 }
 
-static void pairs(struct effort *effort)
+static void pairs(const struct effort *effort)
 {
     pairs_from(catalog_states, effort);
 }
 
-static void main_pairs(struct effort *effort)
+static void main_pairs(const struct effort *effort)
 {
     pairs_from(catalog_main_states, effort);
 }
 
-static void triples(struct effort *effort)
+static void triples(const struct effort *effort)
 {
     for (cursor state = catalog_states; *state; state++) {
         for (cursor first = catalog_moves; *first; first++) {
@@ -74,11 +74,12 @@ static void triples(struct effort *effort)
     }
 }
 
-static void progress(struct effort *effort)
+static void progress(const struct effort *effort)
 {
+    (void)effort;
     for (cursor race = catalog_races; *race; race++) {
         PREPARE("%s", *race);
-        search_stalls(&effort->seed, scenario.thread_count);
+        search_stalls(scenario.thread_count);
         search_lockstep();
     }
     for (cursor state = catalog_states; *state; state++) {
@@ -87,13 +88,13 @@ static void progress(struct effort *effort)
             PREPARE("%s | %s | stopped, set a0, retained a0, set a3, set a2, set a1, remove-all a"
                     " | set b0, take a0, set d0, set e0, visit a, set f0, dispose a, stopped",
                     *state, *first);
-            search_stalls(&effort->seed, 1);
+            search_stalls(1);
         }
         for (cursor first = catalog_writes; *first; first++) {
             for (cursor second = first; *second; second++) {
                 PREPARE("%s | %s | %s", *state, *first, *second);
                 search_lockstep();
-                search_livelock(&effort->seed);
+                search_livelock();
             }
             PREPARE("%s | %s | %s | %s", *state, *first, *first, *first);
             search_lockstep();
@@ -102,25 +103,25 @@ static void progress(struct effort *effort)
 }
 
 /* Fails the Nth allocation of the race, for N up to one that no schedule reaches. */
-static void starve(const char *state, const char *how, const char *first, const char *second,
-                   unsigned preemptions)
+static void refuse_each(const char *state, const char *how, const char *first, const char *second,
+                        unsigned preemptions)
 {
-    unsigned long starved = 0;
+    unsigned long refused = 0;
     unsigned allowed = 0;
     do {
-        starved = run_totals().with_failed_allocation;
+        refused = run_totals().with_failed_allocation;
         PREPARE("%s, %s %u | %s | %s", state, how, allowed++, first, second);
         search_exhaustively(preemptions);
-    } while (run_totals().with_failed_allocation > starved);
+    } while (run_totals().with_failed_allocation > refused);
 }
 
-static void starvation(struct effort *effort)
+static void out_of_memory(const struct effort *effort)
 {
     for (cursor state = catalog_states; *state; state++) {
         for (cursor first = catalog_writes; *first; first++) {
             for (cursor second = first; *second; second++) {
-                starve(*state, "fail-once", *first, *second, effort->preemptions);
-                starve(*state, "fail-from", *first, *second, effort->preemptions);
+                refuse_each(*state, "fail-once", *first, *second, effort->preemptions);
+                refuse_each(*state, "fail-from", *first, *second, effort->preemptions);
             }
         }
     }
@@ -133,7 +134,8 @@ const struct suite suites[] = {
     {"races", "chosen races, most of three threads, exhaustively", races},
     {"pairs", "every pair of operations from every state, exhaustively", pairs},
     {"main-pairs", "the same from three states: one key, a full shard, a full record", main_pairs},
-    {"starvation", "pairs of writes while each allocation fails, exhaustively", starvation},
+    {"out-of-memory", "pairs of writes while each allocation fails, exhaustively", out_of_memory},
+    {"starvation", "another name for out-of-memory", out_of_memory},
     {"triples", "every three operations from every state, exhaustively", triples},
     {0},
 };

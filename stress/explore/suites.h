@@ -5,14 +5,12 @@
 #include <stdint.h>
 
 struct effort {
-    unsigned preemptions;
-    unsigned long scenarios; /* to generate */
-    uint64_t seed;
+    uint64_t preemptions, scenarios; /* the bound, and how many to generate */
 };
 
 struct suite {
     const char *name, *summary;
-    void (*run)(struct effort *effort);
+    void (*run)(const struct effort *effort);
 };
 
 /* Ends with a NULL name. */

@@ -2,9 +2,9 @@
 
 #include "watch.h"
 
-#include "host/check.h"
+#include "check.h"
+#include "dice.h"
 #include "host/crew.h"
-#include "host/dice.h"
 #include "host/field.h"
 #include "host/interrupt.h"
 #include "host/tally.h"

@@ -1,8 +1,8 @@
 #include "progress.h"
 #include "stopped.h"
 
+#include "check.h"
 #include "host/calls.h"
-#include "host/check.h"
 #include "host/interrupt.h"
 
 /* Starting the reclaimer is one of C2's exceptions. */
@@ -72,6 +72,7 @@ int main(int argc, char **argv)
         {"all-calls", "at random instructions of every call", all_calls},
         {"callbacks", "inside each callback", callbacks},
         {"visit-stopped", "every thread, and then checks assoc_visit_stopped", visit_stopped},
+        {0},
     };
     static const struct program program = {
         .purpose = "Freezes threads in mid-call, and requires that the others finish their calls,\n"
@@ -79,7 +80,6 @@ int main(int argc, char **argv)
         .default_threads = 3,
         .max_threads = MAX_THREADS,
         .scenarios = scenarios,
-        .scenario_count = COUNT_OF(scenarios),
     };
     return program_main(&program, argc, argv);
 }

@@ -1,6 +1,6 @@
 #include "progress.h"
 
-#include "host/dice.h"
+#include "dice.h"
 #include "host/field.h"
 
 enum { USUAL_STEPS = 100, ROUNDS_PER_COLLECT = 16 };

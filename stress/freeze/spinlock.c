@@ -1,8 +1,8 @@
 /* The same rounds against the global spinlock, to show that they can fail. */
 #include "progress.h"
 
+#include "check.h"
 #include "host/calls.h"
-#include "host/check.h"
 #include "host/interrupt.h"
 
 static void run_rounds(const struct options *options, enum event where)
@@ -29,13 +29,13 @@ int main(int argc, char **argv)
     static const struct scenario scenarios[] = {
         {"basic-calls", "at random instructions of set, get and dispose", basic_calls},
         {"callbacks", "inside retain, which a get calls under the lock", callbacks},
+        {0},
     };
     static const struct program program = {
         .purpose = "Runs assoc-freeze's test on the global spinlock baseline, which fails it.",
         .default_threads = 3,
         .max_threads = MAX_THREADS,
         .scenarios = scenarios,
-        .scenario_count = COUNT_OF(scenarios),
     };
     return program_main(&program, argc, argv);
 }

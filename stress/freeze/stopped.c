@@ -2,7 +2,7 @@
  */
 #include "stopped.h"
 
-#include "host/check.h"
+#include "check.h"
 #include "host/field.h"
 #include "host/tally.h"
 
@@ -21,11 +21,11 @@ static unsigned keys_of(size_t object)
 static void note(void **values, void *object, const void *key, void *value, assoc_policy policy)
 {
     size_t index = object_index(object);
-    REQUIRE(index < OBJECTS && key_index(key) < keys_of(index) && value,
-            "X6: object %p, key %p was never set", object, key);
-    REQUIRE(!values[key_index(key)], "X6: object %p, key %p was reported twice", object, key);
-    REQUIRE(((policy & ~(assoc_policy)ASSOC_SYSTEM) == ASSOC_ASSIGN) == (value == &immortal),
-            "X6: a value was reported with another's policy");
+    CHECK(index < OBJECTS && key_index(key) < keys_of(index) && value,
+          "X6: object %p, key %p was never set", object, key);
+    CHECK(!values[key_index(key)], "X6: object %p, key %p was reported twice", object, key);
+    CHECK(((policy & ~(assoc_policy)ASSOC_SYSTEM) == ASSOC_ASSIGN) == (value == &immortal),
+          "X6: a value was reported with another's policy");
     value_inspect(value, object, key);
     values[key_index(key)] = value;
 }
@@ -34,7 +34,7 @@ static bool note_in_object(void *argument, void *object, const void *key, void *
                            assoc_policy policy)
 {
     struct visit *visit = argument;
-    REQUIRE(object == visit->object, "X6: a visit of one object reported another");
+    CHECK(object == visit->object, "X6: a visit of one object reported another");
     note(visit->values, object, key, value, policy);
     return true;
 }
@@ -61,14 +61,14 @@ void check_stopped_visits(void)
         of_object[i].object = object_at(i);
         assoc_visit_stopped(store, object_at(i), note_in_object, &of_object[i]);
     }
-    REQUIRE(callbacks_so_far() == callbacks, "X6: a stopped visit retained, released or allocated");
+    CHECK(callbacks_so_far() == callbacks, "X6: a stopped visit retained, released or allocated");
 
     for (size_t i = 0; i < OBJECTS; i++) {
         for (unsigned key = 0; key < keys_of(i); key++) {
             struct value *value = assoc_get_retained(store, object_at(i), key_at(key));
-            REQUIRE(value == of_store[i].values[key] && value == of_object[i].values[key],
-                    "X6: object %p, key %p holds %p, but the visits gave %p and %p", object_at(i),
-                    key_at(key), (void *)value, of_store[i].values[key], of_object[i].values[key]);
+            CHECK(value == of_store[i].values[key] && value == of_object[i].values[key],
+                  "X6: object %p, key %p holds %p, but the visits gave %p and %p", object_at(i),
+                  key_at(key), (void *)value, of_store[i].values[key], of_object[i].values[key]);
             host_drop(value);
             of_store[i].values[key] = of_object[i].values[key] = NULL;
         }

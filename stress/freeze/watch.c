@@ -1,11 +1,13 @@
 #include "watch.h"
 
-#include "host/check.h"
+#include "check.h"
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 /* A step takes microseconds, and never sleeps. */
 enum { SPIN_LIMIT_NANOSECONDS = 500000000, SLEEP_LIMIT_SAMPLES = 400 };
@@ -13,13 +15,13 @@ enum { SPIN_LIMIT_NANOSECONDS = 500000000, SLEEP_LIMIT_SAMPLES = 400 };
 void watch_me(struct watch *watch)
 {
     *watch = (struct watch){.thread = gettid()};
-    REQUIRE(pthread_getcpuclockid(pthread_self(), &watch->clock) == 0, "no processor clock");
+    CHECK(pthread_getcpuclockid(pthread_self(), &watch->clock) == 0, "no processor clock");
 }
 
 static long long processor_time(clockid_t clock)
 {
     struct timespec time;
-    REQUIRE(clock_gettime(clock, &time) == 0, "cannot read a processor clock: %m");
+    CHECK(clock_gettime(clock, &time) == 0, "cannot read a processor clock: %m");
     return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
@@ -30,7 +32,7 @@ static int scheduler_state(pid_t thread)
     snprintf(text, sizeof text, "/proc/self/task/%d/stat", thread);
     int file = open(text, O_RDONLY);
     ssize_t length = read(file, text, sizeof text - 1);
-    REQUIRE(length > 0, "cannot read a thread's state from /proc: %m");
+    CHECK(length > 0, "cannot read a thread's state from /proc: %m");
     close(file);
     text[length] = '\0';
     return strrchr(text, ')')[2];
@@ -49,7 +51,6 @@ void watch_sample(struct watch *watch)
     /* Capped, since a pause of a virtual machine can be charged to the thread that was running. */
     watch->spun += used < WATCH_PERIOD_NANOSECONDS ? used : WATCH_PERIOD_NANOSECONDS;
     watch->found_asleep += scheduler_state(watch->thread) == 'S';
-    REQUIRE(watch->spun < SPIN_LIMIT_NANOSECONDS, "C2: a thread spins while another is frozen");
-    REQUIRE(watch->found_asleep < SLEEP_LIMIT_SAMPLES,
-            "C2: a thread sleeps while another is frozen");
+    CHECK(watch->spun < SPIN_LIMIT_NANOSECONDS, "C2: a thread spins while another is frozen");
+    CHECK(watch->found_asleep < SLEEP_LIMIT_SAMPLES, "C2: a thread sleeps while another is frozen");
 }

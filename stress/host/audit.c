@@ -19,15 +19,15 @@ static void audit_statistics(void)
     size_t entries = 0;
     assoc_visit_stopped(store, NULL, count_entry, &entries);
     assoc_stats stats = {.size = sizeof stats};
-    REQUIRE(assoc_get_stats(store, &stats) == ASSOC_OK, "assoc_get_stats failed");
-    REQUIRE(stats.associations == entries, "X7: %zu associations counted, %zu visited",
-            stats.associations, entries);
-    REQUIRE((long)stats.bytes == tally_total(TALLY_TABLE_BYTES),
-            "X7: %zu bytes counted, %ld allocated", stats.bytes, tally_total(TALLY_TABLE_BYTES));
-    REQUIRE(stats.retired_bytes == 0 &&
-                stats.bytes <= ASSOC_BYTES_FIXED + ASSOC_BYTES_PER_ASSOCIATION * entries,
-            "M3: after assoc_collect, %zu bytes, %zu of them retired, for %zu associations",
-            stats.bytes, stats.retired_bytes, entries);
+    CHECK(assoc_get_stats(store, &stats) == ASSOC_OK, "assoc_get_stats failed");
+    CHECK(stats.associations == entries, "X7: %zu associations counted, %zu visited",
+          stats.associations, entries);
+    CHECK((long)stats.bytes == tally_total(TALLY_TABLE_BYTES),
+          "X7: %zu bytes counted, %ld allocated", stats.bytes, tally_total(TALLY_TABLE_BYTES));
+    CHECK(stats.retired_bytes == 0 &&
+              stats.bytes <= ASSOC_BYTES_FIXED + ASSOC_BYTES_PER_ASSOCIATION * entries,
+          "M3: after assoc_collect, %zu bytes, %zu of them retired, for %zu associations",
+          stats.bytes, stats.retired_bytes, entries);
 }
 
 void host_close(void)
@@ -35,8 +35,8 @@ void host_close(void)
     audit_statistics();
     assoc_store_destroy(store);
     store = NULL;
-    REQUIRE(tally_total(TALLY_TABLE_BYTES) == 0, "S4: %ld bytes of tables were not given back",
-            tally_total(TALLY_TABLE_BYTES));
+    CHECK(tally_total(TALLY_TABLE_BYTES) == 0, "S4: %ld bytes of tables were not given back",
+          tally_total(TALLY_TABLE_BYTES));
     value_audit();
 }
 

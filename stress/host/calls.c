@@ -8,7 +8,7 @@ assoc_policy owning_policy(void)
 {
     static const assoc_policy policies[] = {ASSOC_RETAIN_NONATOMIC, ASSOC_COPY_NONATOMIC,
                                             ASSOC_RETAIN, ASSOC_COPY};
-    return policies[roll(COUNT_OF(policies))];
+    return policies[roll(COUNT(policies))];
 }
 
 static bool set_value(void *object, const void *key, struct value *value, assoc_policy policy)
@@ -17,7 +17,7 @@ static bool set_value(void *object, const void *key, struct value *value, assoc_
     host_enter(&frame);
     require_ok(assoc_set(store, object, key, value, policy));
     host_leave(&frame);
-    REQUIRE(frame.first_associations <= (value != NULL), "W4: a first_association too many");
+    CHECK(frame.first_associations <= (value != NULL), "W4: a first_association too many");
     return frame.first_associations;
 }
 
@@ -42,8 +42,8 @@ bool call_get(const void *object, const void *key)
     host_enter(&frame);
     struct value *value = assoc_get(store, object, key);
     host_leave(&frame);
-    REQUIRE(!frame.autoreleased || frame.autoreleased == value,
-            "R1: a get autoreleased one value and returned another");
+    CHECK(!frame.autoreleased || frame.autoreleased == value,
+          "R1: a get autoreleased one value and returned another");
     consume(frame.autoreleased, object, key);
     return value;
 }

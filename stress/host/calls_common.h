@@ -10,7 +10,7 @@ struct value *hold(const void *object, const void *key);
 
 static inline void require_ok(assoc_status status)
 {
-    REQUIRE(status == ASSOC_OK, "a call failed with status %d", status);
+    CHECK(status == ASSOC_OK, "a call failed with status %d", status);
 }
 
 /* Inspects a value and drops the caller's reference to it. */

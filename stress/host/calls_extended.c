@@ -27,8 +27,8 @@ uint64_t call_take(const void *object, const void *key)
     host_enter(&frame);
     struct value *value = assoc_take(store, object, key, &policy);
     host_leave(&frame);
-    REQUIRE(is_assign(policy) == (!value || value == &immortal),
-            "X4: take paired a value with another's policy");
+    CHECK(is_assign(policy) == (!value || value == &immortal),
+          "X4: take paired a value with another's policy");
     return value == &immortal ? immortal.number : consume(value, object, key);
 }
 
@@ -40,8 +40,8 @@ uint64_t call_get_or_set(void *object, const void *key, uint64_t number, assoc_p
     host_enter(&frame);
     bool stored = won(assoc_get_or_set(store, object, key, value, policy, &winner));
     host_leave(&frame);
-    REQUIRE(winner && stored == (winner == (frame.copy ? frame.copy : value)),
-            "X2: the winner and the status disagree");
+    CHECK(winner && stored == (winner == (frame.copy ? frame.copy : value)),
+          "X2: the winner and the status disagree");
     host_drop(value);
     return consume(winner, object, key);
 }
@@ -72,10 +72,10 @@ static bool note_entry(void *argument, void *object, const void *key, void *valu
 {
     struct visit *visit = argument;
     size_t index = key_index(key);
-    REQUIRE(object == visit->object && index < MAX_KEYS, "X5: a visit invented an entry");
-    REQUIRE(!visit->seen[index], "X5: a visit reported key %p twice", key);
-    REQUIRE(is_assign(policy) == (value == &immortal),
-            "X7: a visit paired a value with another's policy");
+    CHECK(object == visit->object && index < MAX_KEYS, "X5: a visit invented an entry");
+    CHECK(!visit->seen[index], "X5: a visit reported key %p twice", key);
+    CHECK(is_assign(policy) == (value == &immortal),
+          "X7: a visit paired a value with another's policy");
     uint64_t number = value_inspect(value, object, key);
     if (index < visit->keys)
         visit->numbers[index] = number;

@@ -22,7 +22,7 @@ pthread_t thread_start(void *(*routine)(void *), void *argument)
 {
     pthread_t thread;
     int failure = pthread_create(&thread, NULL, routine, argument);
-    REQUIRE(!failure, "cannot start a thread: %s", strerror(failure));
+    CHECK(!failure, "cannot start a thread: %s", strerror(failure));
     return thread;
 }
 

@@ -19,7 +19,7 @@ static void scribble(void *block, size_t size)
 static void *system_allocate(size_t size, size_t alignment)
 {
     void *block = aligned_alloc(alignment, size);
-    REQUIRE(block, "no memory for %zu bytes", size);
+    CHECK(block, "no memory for %zu bytes", size);
     return block;
 }
 
@@ -67,13 +67,13 @@ static size_t take_lines(unsigned shift)
             return line;
     size_t lines = (size_t)1 << shift;
     size_t first = atomic_fetch_add(&lines_used, lines);
-    REQUIRE(first + lines <= LINES, "the store has used up an arena of %zu bytes", sizeof *arena);
+    CHECK(first + lines <= LINES, "the store has used up an arena of %zu bytes", sizeof *arena);
     return first;
 }
 
 static void *lock_free_allocate(size_t size, size_t alignment)
 {
-    REQUIRE(alignment <= LINE, "the arena cannot align to %zu bytes", alignment);
+    CHECK(alignment <= LINE, "the arena cannot align to %zu bytes", alignment);
     void *block = arena->lines[take_lines(size_class(size))];
     ASAN_UNPOISON_MEMORY_REGION(block, size);
     return block;
@@ -97,6 +97,6 @@ const struct heap *lock_free_heap(void)
     if (!arena)
         arena = mmap(NULL, sizeof *arena, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    REQUIRE(arena != MAP_FAILED, "no address space for an arena of %zu bytes", sizeof *arena);
+    CHECK(arena != MAP_FAILED, "no address space for an arena of %zu bytes", sizeof *arena);
     return &heap;
 }

@@ -32,7 +32,7 @@ static void on_release(void *context, void *value)
     (void)context;
     notify(ON_RELEASE, value);
     if (value_release(value)) {
-        REQUIRE(!innermost || !innermost->is_get, "R3: a get dropped a last reference");
+        CHECK(!innermost || !innermost->is_get, "R3: a get dropped a last reference");
         bury(value);
     }
 }
@@ -49,7 +49,7 @@ static void on_autorelease(void *context, void *value)
 {
     (void)context;
     notify(ON_AUTORELEASE, value);
-    REQUIRE(innermost->is_get && !innermost->autoreleased, "R1: an autorelease too many");
+    CHECK(innermost->is_get && !innermost->autoreleased, "R1: an autorelease too many");
     innermost->autoreleased = value;
 }
 
@@ -103,7 +103,7 @@ void host_open(struct host_setup setup)
         .flags = setup.flags,
     };
     assoc_status status = assoc_store_create(&config, &store);
-    REQUIRE(status == ASSOC_OK, "assoc_store_create failed with status %d", status);
+    CHECK(status == ASSOC_OK, "assoc_store_create failed with status %d", status);
 }
 
 void host_enter(struct frame *frame)

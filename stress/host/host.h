@@ -5,6 +5,7 @@
 #include "value.h"
 
 #include <assoc/assoc.h>
+#include <stdio.h>
 
 enum event {
     ON_RETAIN,

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <time.h>
+#include <unistd.h>
 
 static _Thread_local void (*volatile on_interrupt)(void);
 static _Thread_local timer_t timer;
@@ -26,7 +27,7 @@ void interrupt_attach(void)
 {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGUSR1};
     event._sigev_un._tid = gettid();
-    REQUIRE(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0, "no timer: %m");
+    CHECK(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0, "no timer: %m");
 }
 
 void interrupt_detach(void)

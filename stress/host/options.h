@@ -2,8 +2,8 @@
 #ifndef STRESS_HOST_OPTIONS_H
 #define STRESS_HOST_OPTIONS_H
 
-#include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 enum { MAX_THREADS = 256 };
 
@@ -23,8 +23,7 @@ struct program {
     const char *purpose;
     unsigned default_threads;
     unsigned max_threads;
-    const struct scenario *scenarios;
-    size_t scenario_count;
+    const struct scenario *scenarios; /* ends with a NULL name */
 };
 
 /* Parses the command line and runs the scenarios that it names. Returns the exit status. */

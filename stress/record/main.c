@@ -1,9 +1,9 @@
 /* Records short histories from real threads, each on a new store, and checks every one. */
 #include "recorder.h"
 
-#include "host/check.h"
+#include "check.h"
+#include "dice.h"
 #include "host/crew.h"
-#include "host/dice.h"
 #include "host/field.h"
 #include "host/interrupt.h"
 
@@ -53,7 +53,7 @@ static void check_one_history(const struct options *options, struct totals *tota
         memcpy(history + count, log->calls, log->call_count * sizeof *history);
         count += log->call_count;
     }
-    REQUIRE(history_is_linearizable(history, count, stderr), "C1: history %zu", totals->histories);
+    CHECK(history_is_linearizable(history, count, stderr), "C1: history %zu", totals->histories);
     totals->histories++;
     totals->records += count;
     for (size_t i = 0; i < count; i++)
@@ -112,13 +112,13 @@ int main(int argc, char **argv)
         {"three-keys", "the same, with just enough keys to need a record", three_keys},
         {"many-keys", "the same, with enough keys to resize the record", many_keys},
         {"resize", "all four objects, while other objects resize their shards", resize},
+        {0},
     };
     static const struct program program = {
         .purpose = "Records the calls of real threads, and checks that they are linearizable.",
         .default_threads = 4,
         .max_threads = MAX_RECORDERS,
         .scenarios = scenarios,
-        .scenario_count = COUNT_OF(scenarios),
     };
     return program_main(&program, argc, argv);
 }

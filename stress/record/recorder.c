@@ -1,8 +1,8 @@
 #include "recorder.h"
 
+#include "check.h"
+#include "dice.h"
 #include "host/calls.h"
-#include "host/check.h"
-#include "host/dice.h"
 
 #include <sched.h>
 
@@ -35,8 +35,8 @@ static enum history_kind choose_kind(unsigned keys)
     static const enum history_kind on_whole_object[] = {HISTORY_REMOVE_ALL, HISTORY_DISPOSE,
                                                         HISTORY_VISIT};
     /* Rarer on a wider object, or it would never fill. */
-    return one_in(4 + keys) ? on_whole_object[roll(COUNT_OF(on_whole_object))]
-                            : kinds[roll(COUNT_OF(kinds))];
+    return one_in(4 + keys) ? on_whole_object[roll(COUNT(on_whole_object))]
+                            : kinds[roll(COUNT(kinds))];
 }
 
 /* Mostly a new one. Sometimes the last comes back to its key, most likely under another policy. */
@@ -65,7 +65,7 @@ static bool note_entry(void *calls, void *object, const void *key, void *value, 
 {
     value_inspect(value, object, key);
     struct history_call *call = (struct history_call *)calls + key_index(key);
-    REQUIRE(!call->result, "X5: a visit reported key %p twice", key);
+    CHECK(!call->result, "X5: a visit reported key %p twice", key);
     call->result = (uintptr_t)value;
     call->result_policy = policy;
     return true;
@@ -134,8 +134,8 @@ bool recorder_call(struct log *log, unsigned object, unsigned keys)
     current = NULL;
     host_leave(&frame);
 
-    REQUIRE(call->status == ASSOC_OK || call->status == ASSOC_CONFLICT, "a call failed: %s",
-            assoc_status_message(call->status));
+    CHECK(call->status == ASSOC_OK || call->status == ASSOC_CONFLICT, "a call failed: %s",
+          assoc_status_message(call->status));
     for (unsigned i = 0; i < records; i++) {
         call[i].invoked = invoked;
         call[i].returned = returned;

@@ -19,7 +19,7 @@ static void reenter(enum event event, void *subject)
     depth++;
     if (event == ON_DEATH) {
         call_dispose(subject);
-        REQUIRE(!call_get(subject, key_at(0)), "D2: an association outlived its object");
+        CHECK(!call_get(subject, key_at(0)), "D2: an association outlived its object");
     } else if (diving) {
         /* Each level leaves a get unfinished, and the deepest displaces what they all read. */
         if (event == ON_RETAIN && depth < GREAT_DEPTH) {

@@ -20,16 +20,16 @@ static void object_churn_step(unsigned worker)
     uint64_t serial = ++owners[worker].serial;
     void *object = address_of(worker, one_in(2) ? serial + 2 : roll(2));
     unsigned width = width_of(one_in(4) ? roll(WIDTHS) : roll(3));
-    REQUIRE(call_visit(object, NULL, 0) == 0, "D2: a new object inherited an association");
+    CHECK(call_visit(object, NULL, 0) == 0, "D2: a new object inherited an association");
     for (unsigned key = 0; key < width; key++) {
         assoc_policy policy = owning_policy() | (one_in(8) ? ASSOC_SYSTEM : 0);
-        REQUIRE(call_set(object, key_at(key), serial, policy) == (key == 0),
-                "W4: first_association must run for an object's first key alone");
+        CHECK(call_set(object, key_at(key), serial, policy) == (key == 0),
+              "W4: first_association must run for an object's first key alone");
         call_get_retained(address_of(roll(workers), roll(2)), key_at(roll(3)));
     }
     for (unsigned key = 0; key <= width; key++)
-        REQUIRE(call_get_retained(object, key_at(key)) == (key < width ? serial : 0),
-                "key %u of an object with %u is not as its only writer left it", key, width);
+        CHECK(call_get_retained(object, key_at(key)) == (key < width ? serial : 0),
+              "key %u of an object with %u is not as its only writer left it", key, width);
     call_dispose(object);
 }
 
@@ -51,8 +51,8 @@ static void key_churn_step(unsigned worker)
 
     if (*number == 0)
         *key = ((one_in(2) ? serial : 0) * MANY_KEYS + slot) * MAX_THREADS + worker;
-    REQUIRE(call_get_retained(object, key_at(*key)) == *number,
-            "a key is not as its only writer left it");
+    CHECK(call_get_retained(object, key_at(*key)) == *number,
+          "a key is not as its only writer left it");
     call_get_retained(object, key_at(slot * MAX_THREADS + (worker ^ 1)));
     if (*number == 0 || one_in(4)) {
         *number = serial;
@@ -62,8 +62,8 @@ static void key_churn_step(unsigned worker)
     if (one_in(2))
         call_clear(object, key_at(*key));
     else
-        REQUIRE(call_take(object, key_at(*key)) == *number, "X4: take missed the value");
-    REQUIRE(!call_get(object, key_at(*key)), "a cleared key came back");
+        CHECK(call_take(object, key_at(*key)) == *number, "X4: take missed the value");
+    CHECK(!call_get(object, key_at(*key)), "a cleared key came back");
     *number = 0;
 }
 

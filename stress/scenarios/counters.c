@@ -39,7 +39,7 @@ void stress_counters(const struct options *options)
     for (unsigned object = 0; object < WIDTHS; object++)
         for (unsigned key = 0; key < width_of(object); key++)
             balance -= call_get_retained(object_at(object), key_at(key));
-    REQUIRE(balance == 0, "X1: an update was lost or repeated");
+    CHECK(balance == 0, "X1: an update was lost or repeated");
     host_close();
     host_report();
 }

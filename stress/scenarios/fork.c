@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum { FORKER = 0, CHILD_STEPS = 300, HUNG_SECONDS = 200 };
 
@@ -31,13 +32,13 @@ static void fork_step(unsigned worker)
     if (one_in(8))
         assoc_collect(store); /* the store may be manual */
     pid_t child = fork();
-    REQUIRE(child >= 0, "cannot fork: %m");
+    CHECK(child >= 0, "cannot fork: %m");
     if (child == 0)
         live_as_child();
     int status;
-    REQUIRE(waitpid(child, &status, 0) == child, "cannot wait for the child: %m");
-    REQUIRE(status == 0, "M4: a child failed: %s",
-            WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "see above");
+    CHECK(waitpid(child, &status, 0) == child, "cannot wait for the child: %m");
+    CHECK(status == 0, "M4: a child failed: %s",
+          WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "see above");
 }
 
 void stress_fork(const struct options *options)

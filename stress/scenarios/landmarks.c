@@ -42,9 +42,9 @@ void landmarks_check(unsigned landmark)
         call_visit(object, visited, width);
     for (unsigned key = 0; key < width; key++) {
         uint64_t found = by_visit ? visited[key] : call_get_retained(object, key_at(key));
-        REQUIRE(found == landmark_number(key) && call_get(object, key_at(key)),
-                "%s lost key %u of %u, which was there throughout", by_visit ? "a visit" : "a get",
-                key, width);
+        CHECK(found == landmark_number(key) && call_get(object, key_at(key)),
+              "%s lost key %u of %u, which was there throughout", by_visit ? "a visit" : "a get",
+              key, width);
     }
 }
 
@@ -57,8 +57,8 @@ static void wash_over_landmark(bool ebbing)
     if (one_in(8))
         place(landmark, roll(width_of(landmark)));
     else if (!ebbing)
-        REQUIRE(!call_set(object, key, 1, owning_policy()),
-                "W4: first_association ran for an object that had one throughout");
+        CHECK(!call_set(object, key, 1, owning_policy()),
+              "W4: first_association ran for an object that had one throughout");
     else if (one_in(32))
         call_remove_all(object);
     else
@@ -72,8 +72,8 @@ void tide_step(unsigned worker)
     void *object = object_at(FIRST_DRIFTER + (size_t)worker * tide_height + level);
     unsigned width = level % 3 + 1;
     for (unsigned key = 0; key < width; key++) {
-        REQUIRE(call_get_retained(object, key_at(key)) == (tide->ebbing ? level + 1 : 0),
-                "a resize %s an entry", tide->ebbing ? "lost" : "revived");
+        CHECK(call_get_retained(object, key_at(key)) == (tide->ebbing ? level + 1 : 0),
+              "a resize %s an entry", tide->ebbing ? "lost" : "revived");
         if (!tide->ebbing)
             call_set(object, key_at(key), level + 1, owning_policy());
     }

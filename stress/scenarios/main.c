@@ -27,6 +27,7 @@ int main(int argc, char **argv)
         {"thread-churn", "short-lived threads, which also call from their exit destructors",
          stress_thread_churn},
         {"fork", "children use the store that was forked in mid-call", stress_fork},
+        {0},
     };
     static const struct program program = {
         .purpose = "Races threads on a store whose values are counted and freed, and checks that\n"
@@ -34,7 +35,6 @@ int main(int argc, char **argv)
         .default_threads = 8,
         .max_threads = MAX_THREADS,
         .scenarios = scenarios,
-        .scenario_count = COUNT_OF(scenarios),
     };
     return program_main(&program, argc, argv);
 }

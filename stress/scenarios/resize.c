@@ -9,7 +9,7 @@ static void resize_step(unsigned worker)
     } else if (one_in(512)) {
         assoc_stats stats;
         call_get_stats(&stats);
-        REQUIRE(stats.objects > 0 && stats.bytes > 0, "X7: the statistics show an empty store");
+        CHECK(stats.objects > 0 && stats.bytes > 0, "X7: the statistics show an empty store");
     } else if (worker == 1 && one_in(2048)) {
         assoc_collect(store);
     } else {

@@ -2,10 +2,10 @@
 #ifndef STRESS_SCENARIOS_SCENARIOS_H
 #define STRESS_SCENARIOS_SCENARIOS_H
 
+#include "check.h"
+#include "dice.h"
 #include "host/calls.h"
-#include "host/check.h"
 #include "host/crew.h"
-#include "host/dice.h"
 
 void stress_hot_key(const struct options *options);
 void stress_hand_off(const struct options *options);

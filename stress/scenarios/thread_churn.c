@@ -40,7 +40,7 @@ static void thread_churn_step(unsigned worker)
 
 void stress_thread_churn(const struct options *options)
 {
-    REQUIRE(pthread_key_create(&farewell_key, farewell) == 0, "no thread-specific key");
+    CHECK(pthread_key_create(&farewell_key, farewell) == 0, "no thread-specific key");
     run_steps(options, (struct host_setup){0}, thread_churn_step);
     pthread_key_delete(farewell_key);
 }

@@ -1,4 +1,4 @@
-add_library(test_basics STATIC check.c)
+add_library(test_basics STATIC check.c dice.c flags.c)
 target_include_directories(test_basics PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(test_basics PUBLIC -fexceptions)
 

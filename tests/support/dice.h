@@ -1,6 +1,6 @@
 /* Random choices, from a stream that each thread has to itself. */
-#ifndef STRESS_HOST_DICE_H
-#define STRESS_HOST_DICE_H
+#ifndef SUPPORT_DICE_H
+#define SUPPORT_DICE_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -14,5 +14,7 @@ static inline bool one_in(unsigned sides)
 {
     return roll(sides) == 0;
 }
+
+#define PICK(array) (array)[roll(sizeof(array) / sizeof *(array))]
 
 #endif
