@@ -1,8 +1,13 @@
 #include "memory/grace.h"
 
-#include "atomics.h"
+#include "memory/locks.h"
+#include "memory/os.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+#include <urcu/config.h>
 #include <urcu/urcu-bp.h>
 
 /* ThreadSanitizer cannot see into liburcu, so it is told the one thing that a grace period means:
@@ -18,81 +23,45 @@ static char section_ended;
 #define SECTIONS_HAVE_ENDED() (void)0
 #endif
 
-/* liburcu's fork hooks miss a lock that it takes while a thread registers, and a child that
- * inherits it locked hangs. So registration runs under this lock, which fork does take.
- * liburcu also takes its lock for an instant as a thread exits, and that is out of our reach. */
-static pthread_mutex_t registration = PTHREAD_MUTEX_INITIALIZER;
-
-enum { FORK_UNDECIDED, FORK_BY_LIBRARY, FORK_BY_HOST };
-static atomic_word fork_hooks;
-/* A child that was forked during the start runs it again, but has inherited the handlers. */
-static bool inherited;
-
-static void before_fork(void)
-{
-    pthread_mutex_lock(&registration);
-    urcu_bp_before_fork();
-}
-
-static void after_fork_in_parent(void)
-{
-    urcu_bp_after_fork_parent();
-    pthread_mutex_unlock(&registration);
-}
-
-static void after_fork_in_child(void)
-{
-    inherited = true;
-    urcu_bp_after_fork_child();
-    pthread_mutex_unlock(&registration);
-}
-
-/* A host that has run liburcu's hook holds the lock that a registering thread waits for. Fork
- * cannot wait for that thread, so the child forgets it instead. */
-static void after_host_fork_in_child(void)
-{
-    pthread_mutex_init(&registration, NULL);
-}
-
-/* The first decision stands. Says whether that is for the host. */
-static bool decide_fork_hooks(bool by_host)
-{
-    cas(&fork_hooks, FORK_UNDECIDED, by_host ? FORK_BY_HOST : FORK_BY_LIBRARY);
-    return load(&fork_hooks) == FORK_BY_HOST;
-}
-
-bool assoc_grace_leave_fork_to_host(void)
-{
-    return decide_fork_hooks(true);
-}
-
-bool assoc_grace_start(void)
-{
-    if (decide_fork_hooks(false))
-        return pthread_atfork(NULL, NULL, after_host_fork_in_child) == 0;
-    return inherited || pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) == 0;
-}
-
-void assoc_grace_wait(void)
-{
-    urcu_bp_synchronize_rcu();
-    SECTIONS_HAVE_ENDED();
-}
-
 #ifndef ASSOC_INLINE_RCU
 /* NULL until liburcu has registered the thread. */
 extern _Thread_local __attribute__((tls_model("global-dynamic"))) void *urcu_bp_reader;
 #endif
 
+#ifdef CONFIG_RCU_FORCE_SYS_MEMBARRIER
+/* Such a liburcu has no fences to fall back on, and no variable to say so. */
+#undef urcu_bp_has_sys_membarrier
+static int urcu_bp_has_sys_membarrier = 1;
+#elif !defined ASSOC_INLINE_RCU
+extern int urcu_bp_has_sys_membarrier;
+#endif
+
+enum {
+    MEMBARRIER_REGISTER_PRIVATE_EXPEDITED = 1 << 4,
+    /* Far longer than any processor keeps a store from the others. */
+    DRAIN_MICROSECONDS = 1000,
+};
+
+uint32_t assoc_grace_needs_fences;
+static bool began_with_membarrier;
+
+/* liburcu's fork hooks miss a lock that it takes while a thread registers, and a child that
+ * inherits it locked hangs. It takes the same as a thread exits, which is out of our reach. */
+static OUT_OF_LINE void register_thread(void)
+{
+    KEEP_ERRNO;
+    OUTSIDE_FORK;
+    assoc_lock(LOCK_REGISTRATION);
+    urcu_bp_register_thread();
+    assoc_unlock(LOCK_REGISTRATION);
+}
+
 void assoc_grace_enter(void)
 {
     /* A thread that liburcu knows must not take the lock: it may be in a section of the host's, for
-     * which a fork that holds the lock is waiting. */
-    while (UNLIKELY(!urcu_bp_reader)) {
-        pthread_mutex_lock(&registration);
-        urcu_bp_register_thread();
-        pthread_mutex_unlock(&registration);
-    }
+     * which a fork is waiting. */
+    while (UNLIKELY(!urcu_bp_reader))
+        register_thread();
     urcu_bp_read_lock();
 }
 
@@ -100,4 +69,57 @@ void assoc_grace_leave(void)
 {
     SECTION_ENDS();
     urcu_bp_read_unlock();
+}
+
+bool assoc_grace_in_section(void)
+{
+    return urcu_bp_reader && urcu_bp_read_ongoing();
+}
+
+bool assoc_grace_start(void)
+{
+    if (!assoc_fork_start())
+        return false;
+    /* This starts liburcu, if our caller is a constructor that runs before its own. */
+    assoc_grace_enter();
+    assoc_grace_leave();
+    began_with_membarrier = urcu_bp_has_sys_membarrier;
+    assoc_grace_needs_fences = !began_with_membarrier;
+    return true;
+}
+
+bool assoc_grace_leave_fork_to_host(void)
+{
+    return assoc_fork_leave_hooks_to_host();
+}
+
+/* liburcu asks for membarrier once, and aborts if it fails later. But a sandbox may have closed
+ * since, and a child under gVisor has lost the registration. */
+static void check_membarrier(void)
+{
+    if (urcu_bp_has_sys_membarrier &&
+        syscall(SYS_membarrier, MEMBARRIER_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0)
+        return;
+    CMM_STORE_SHARED(urcu_bp_has_sys_membarrier, 0);
+    CMM_STORE_SHARED(assoc_grace_needs_fences, 1);
+    /* A reader that has passed the test may begin one more section with no fence, at any later
+     * time. If it has seen a block that is now retired, its entry shows after this long. */
+    for (struct timespec left = {.tv_nsec = DRAIN_MICROSECONDS * 1000L};
+         nanosleep(&left, &left) != 0 && errno == EINTR;)
+        continue;
+}
+
+void assoc_grace_wait(void)
+{
+    KEEP_ERRNO;
+    /* liburcu sleeps in poll(), a cancellation point, with its lock held. */
+    int cancellation;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    assoc_lock(LOCK_PERIOD);
+    if (began_with_membarrier)
+        check_membarrier();
+    urcu_bp_synchronize_rcu();
+    assoc_unlock(LOCK_PERIOD);
+    pthread_setcancelstate(cancellation, NULL);
+    SECTIONS_HAVE_ENDED();
 }

@@ -8,16 +8,23 @@
 #include "compiler.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Runs once, before the first store. Returns false if the system is out of memory. */
 bool assoc_grace_start(void);
 /* Leaves liburcu's fork hooks to the host. Returns false if it is too late for that. */
 bool assoc_grace_leave_fork_to_host(void);
-/* Returns once every section that had begun has ended. */
+/* Returns once every section that had begun has ended. liburcu blocks the caller's signals
+ * meanwhile, so a thread of the host's comes here only if the library's cannot. */
 void assoc_grace_wait(void);
 
 void assoc_grace_enter(void);
 void assoc_grace_leave(void);
+/* The host's own sections count too. */
+bool assoc_grace_in_section(void);
+
+/* Set, for good, where there is no membarrier. */
+extern HIDDEN uint32_t assoc_grace_needs_fences;
 
 #ifdef ASSOC_INLINE_RCU
 
@@ -33,8 +40,8 @@ typedef struct urcu_bp_reader *glance_section;
 INLINE bool grace_try_enter(glance_section *section)
 {
     struct urcu_bp_reader *reader = *section = URCU_TLS(urcu_bp_reader);
-    if (UNLIKELY(!reader) || UNLIKELY(reader->ctr & URCU_BP_GP_CTR_NEST_MASK) ||
-        UNLIKELY(!urcu_bp_has_sys_membarrier))
+    _Static_assert(URCU_BP_GP_CTR_NEST_MASK == UINT32_MAX, "the low half counts the nesting");
+    if (UNLIKELY(!reader) || UNLIKELY((uint32_t)reader->ctr | assoc_grace_needs_fences))
         return false;
     _CMM_STORE_SHARED(reader->ctr, _CMM_LOAD_SHARED(urcu_bp_gp.ctr));
     cmm_barrier();

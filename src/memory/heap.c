@@ -2,7 +2,6 @@
 
 #include "tuning.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -20,6 +19,10 @@ static void system_deallocate(void *context, void *block, size_t size, size_t al
     (void)context, (void)alignment;
     if (size >= ASSOC_RETURN_PAGES_FROM) {
         size_t page = (size_t)getpagesize(), head = -(uintptr_t)block % page;
+        /* On huge pages Linux 5.18 to 6.0 round the length up, and would wipe the neighbours. They
+         * refuse a start that is not a huge page's, and none is smaller than 16 pages. */
+        if (((uintptr_t)block + head) % (16 * page) == 0)
+            head += page;
         if (size > head)
             madvise((char *)block + head, (size - head) / page * page, MADV_DONTNEED);
     }
@@ -36,14 +39,6 @@ void assoc_heap_init(struct heap *heap, const assoc_config *config)
     };
 }
 
-/* A thread keeps to one bin, and so mostly frees what it retired itself: allocators are slow to
- * take back another thread's blocks. */
-static struct bin *own_bin(struct heap *heap)
-{
-    uint64_t mixed = (uintptr_t)pthread_self() * 0x9e3779b97f4a7c15;
-    return &heap->bins[(mixed >> 32) * HEAP_BINS >> 32];
-}
-
 static struct block *take_list(atomic_word *top)
 {
     return load(top) ? (struct block *)exchange(top, 0) : NULL;
@@ -51,17 +46,20 @@ static struct block *take_list(atomic_word *top)
 
 void assoc_heap_free_list(struct heap *heap, struct block *list)
 {
+    size_t freed = 0;
     while (list) {
         struct block block = *list;
         heap_free(heap, list, block.size);
-        fetch_add(&own_bin(heap)->bytes, -block.size);
+        freed += block.size;
         list = block.next;
     }
+    if (freed)
+        fetch_add(&heap->bins[heap_own_bin()].bytes, -freed);
 }
 
 void assoc_heap_retire(struct heap *heap, struct block *block)
 {
-    struct bin *bin = own_bin(heap);
+    struct bin *bin = &heap->bins[heap_own_bin()];
     fetch_add(&bin->bytes, block->size);
     /* Retries when another push, or a take, has finished. Only whole lists leave, so no ABA. */
     do
@@ -70,25 +68,27 @@ void assoc_heap_retire(struct heap *heap, struct block *block)
     assoc_heap_free_list(heap, take_list(&bin->expired));
 }
 
-bool assoc_heap_gather(struct heap *heap)
+void assoc_heap_gather(struct heap *heap)
 {
-    bool found = false;
     for (struct bin *bin = heap->bins; bin < heap->bins + HEAP_BINS; bin++) {
         /* A list is still waiting only in the child of a fork. */
         if (!bin->waiting)
             bin->waiting = take_list(&bin->retired);
-        found |= bin->waiting || load(&bin->expired);
     }
-    return found;
 }
 
-void assoc_heap_expire(struct heap *heap)
+bool assoc_heap_expire(struct heap *heap)
 {
+    bool any = false;
     for (struct bin *bin = heap->bins; bin < heap->bins + HEAP_BINS; bin++) {
+        if (!bin->waiting && !load(&bin->expired))
+            continue;
+        any |= bin->waiting != NULL;
         assoc_heap_free_list(heap,
                              (struct block *)exchange(&bin->expired, (uintptr_t)bin->waiting));
         bin->waiting = NULL;
     }
+    return any;
 }
 
 static struct block *join(struct block *front, struct block *back)

@@ -3,19 +3,22 @@
 #define ASSOC_HEAP_H
 
 #include "atomics.h"
+#include "memory/os.h"
 
 #include <assoc/assoc.h>
+#include <pthread.h>
 #include <stdalign.h>
-#include <sys/queue.h>
 
-/* The start of whatever can be retired. Readers never look at it, so retiring needs no memory. */
+/* The start of whatever can be retired. Retiring writes only `next`, which no reader looks at. */
 struct block {
     struct block *next;
     size_t size;
 };
 
 /* Retired blocks are spread over bins by thread, so that no one line takes every push. */
-enum { HEAP_BINS = 32 };
+#ifndef HEAP_BINS
+#define HEAP_BINS 32
+#endif
 
 struct heap {
     void *(*allocate)(void *context, size_t size, size_t alignment);
@@ -23,10 +26,9 @@ struct heap {
     void *context;
     bool manual;
 
-    /* The reclaimer's fields. The last two are under its lock. */
-    atomic_word has_retired;
-    bool in_progress;
-    LIST_ENTRY(heap) link;
+    /* The reclaimer's fields. */
+    atomic_word queued;
+    struct heap *next_queued, *next_in_round;
 
     /* A block moves retired -> waiting -> expired -> freed, always as part of a whole list. */
     struct bin {
@@ -34,35 +36,51 @@ struct heap {
         struct block *waiting; /* for the grace period now running; under the reclaimer's lock */
         atomic_word expired;
         atomic_word bytes; /* retired less freed by this bin's threads; only the sum has meaning */
+        atomic_word owes;  /* one of them has added to a backlog, and has yet to keep pace */
     } bins[HEAP_BINS];
 };
 
 void assoc_heap_init(struct heap *heap, const assoc_config *config);
 
-/* Blocks are whole cache lines, and aligned to one. */
 static inline size_t heap_round(size_t size)
 {
     return (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
 }
 
+/* A block of whole cache lines is aligned to one, and any other to a word. */
+static inline size_t heap_alignment(size_t size)
+{
+    return size % CACHE_LINE ? sizeof(uintptr_t) : CACHE_LINE;
+}
+
 static inline void *heap_allocate(const struct heap *heap, size_t size)
 {
-    return heap->allocate(heap->context, heap_round(size), CACHE_LINE);
+    KEEP_ERRNO;
+    return heap->allocate(heap->context, size, heap_alignment(size));
 }
 
 static inline void heap_free(const struct heap *heap, void *block, size_t size)
 {
-    heap->deallocate(heap->context, block, heap_round(size), CACHE_LINE);
+    KEEP_ERRNO;
+    heap->deallocate(heap->context, block, size, heap_alignment(size));
+}
+
+/* A thread keeps to one bin, and so mostly frees what it retired itself: allocators are slow to
+ * take back another thread's blocks. */
+static inline size_t heap_own_bin(void)
+{
+    uint64_t mixed = (uintptr_t)pthread_self() * 0x9e3779b97f4a7c15;
+    return (mixed >> 32) * HEAP_BINS >> 32;
 }
 
 /* Also frees what has expired in this thread's bin. One background thread could not keep up with
  * many that retire; this way freeing grows with retiring. */
 void assoc_heap_retire(struct heap *heap, struct block *block);
 
-/* The reclaimer's steps before and after a grace period. The first says whether any block is
- * waiting or expired. The second frees those that no retiring thread has come for. */
-bool assoc_heap_gather(struct heap *heap);
-void assoc_heap_expire(struct heap *heap);
+/* The reclaimer's steps before and after a grace period. The second frees the blocks that expired
+ * last time, if no retiring thread has come for them, and says whether any have expired now. */
+void assoc_heap_gather(struct heap *heap);
+bool assoc_heap_expire(struct heap *heap);
 
 /* Empties the bins into one list, to be freed after a grace period. */
 struct block *assoc_heap_take_all(struct heap *heap);

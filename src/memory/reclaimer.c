@@ -1,173 +1,284 @@
+/* The work goes in rounds: gather what the queued heaps have retired, wait for a grace period, and
+ * let it expire. Rounds never overlap. They belong to whoever has moved `state` from an absent
+ * value to CALLED, and then to the thread that it starts.
+ *
+ * No work is overlooked, because whoever brings some publishes it and then makes sure of CALLED,
+ * while the thread leaves CALLED, then looks for work, and sleeps only if nobody has called since.
+ */
 #include "memory/reclaimer.h"
 
 #include "memory/grace.h"
+#include "memory/locks.h"
 
-#include <pthread.h>
-#include <semaphore.h>
-#include <signal.h>
-#include <time.h>
+/* The backlog is counted in units of this many bytes. The checks make it small. */
+#ifndef ASSOC_BACKLOG_UNIT
+#define ASSOC_BACKLOG_UNIT (16 << 10)
+#endif
+/* From this many units on, a caller that finds no thread does a round itself. */
+#ifndef ASSOC_BACKLOG_UNSERVED
+#define ASSOC_BACKLOG_UNSERVED 64
+#endif
+/* From this many on, whoever adds a unit pauses. Each half as many again doubles the pause. */
+#ifndef ASSOC_BACKLOG_LARGE
+#define ASSOC_BACKLOG_LARGE 1024
+#endif
 
 enum {
+    PAUSE_MICROSECONDS = 1000,
+    PAUSE_DOUBLINGS = 4,
     /* A grace period interrupts every core, so blocks gather for this long between two. */
-    GATHER_NANOSECONDS = 1000 * 1000,
+    GATHER_MICROSECONDS = 1000,
     /* An idle thread ends after this long, so that it cannot keep the process alive. */
-    IDLE_NANOSECONDS = 200 * 1000 * 1000,
-    NANOSECONDS_PER_SECOND = 1000 * 1000 * 1000,
+    IDLE_MICROSECONDS = 200 * 1000,
 };
 
-/* Guards the list and each heap's `waiting`. No get, set or removal takes it, and it is never held
- * across a grace period, so fork can take it whoever runs liburcu's hooks. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static LIST_HEAD(, heap) heaps;
+/* The thread is present in the last three. One that has ended leaves its farewell here. */
+enum { UNBORN, REFUSED, CALLED, BUSY, ASLEEP };
+static atomic_word state;
 
-static atomic_word running; /* whoever sets it starts the thread, or is the thread */
-static sem_t work;
+static atomic_word heaps;       /* how many there are, the manual ones aside */
+static atomic_word queue;       /* a stack of those that need a round */
+static struct heap *in_round;   /* under LOCK_HEAPS, like every take from the queue */
+static uintptr_t queued = 1;    /* what a queued heap's flag holds in this process */
+static atomic_word backlog;     /* units retired since the last finished round began */
+static atomic_word asked, done; /* grace periods for assoc_reclaim(), by ticket */
+static atomic_word news;        /* changes after each round, and when the thread turns out absent */
 
-/* Takes what each heap has retired, and says whether there was anything. */
+static bool is_present(uintptr_t thread)
+{
+    return thread >= CALLED && thread <= ASLEEP;
+}
+
+static void spread_news(void)
+{
+    fetch_add(&news, 1);
+    assoc_os_wake(&news);
+}
+
+static void push(struct heap *heap)
+{
+    /* Retries when another push, or a take, has finished. Only the whole stack leaves, so no ABA.
+     */
+    do
+        heap->next_queued = (struct heap *)load(&queue);
+    while (!cas(&queue, (uintptr_t)heap->next_queued, (uintptr_t)heap));
+}
+
+static void enqueue(struct heap *heap)
+{
+    if (load(&heap->queued) != queued && exchange(&heap->queued, queued) != queued)
+        push(heap);
+}
+
 static bool gather(void)
 {
-    bool found = false;
-    struct heap *heap;
-    pthread_mutex_lock(&lock);
-    LIST_FOREACH(heap, &heaps, link) {
-        /* The flag falls first: a block that the take misses raises it again. */
-        if (exchange(&heap->has_retired, false) || heap->in_progress)
-            heap->in_progress = assoc_heap_gather(heap);
-        found |= heap->in_progress;
+    assoc_lock(LOCK_HEAPS);
+    in_round = (struct heap *)exchange(&queue, 0);
+    for (struct heap *heap = in_round; heap; heap = heap->next_in_round) {
+        heap->next_in_round = heap->next_queued;
+        /* The flag falls first: a block that the take misses queues the heap again. */
+        exchange(&heap->queued, 0);
+        assoc_heap_gather(heap);
     }
-    pthread_mutex_unlock(&lock);
-    return found;
+    bool any = in_round;
+    assoc_unlock(LOCK_HEAPS);
+    return any;
 }
 
-static void expire_gathered(void)
+static void expire(void)
 {
-    struct heap *heap;
-    pthread_mutex_lock(&lock);
-    LIST_FOREACH(heap, &heaps, link) {
-        if (heap->in_progress)
-            assoc_heap_expire(heap);
+    assoc_lock(LOCK_HEAPS);
+    for (; in_round; in_round = in_round->next_in_round)
+        if (assoc_heap_expire(in_round))
+            enqueue(in_round);
+    assoc_unlock(LOCK_HEAPS);
+}
+
+/* Says whether there was anything to do. */
+static bool do_round(void)
+{
+    uintptr_t units = load(&backlog), ticket = load(&asked);
+    bool needed = gather() || ticket != load(&done);
+    if (needed) {
+        assoc_grace_wait();
+        exchange(&done, ticket);
+        expire();
     }
-    pthread_mutex_unlock(&lock);
-}
-
-static bool any_retired(void)
-{
-    bool found = false;
-    struct heap *heap;
-    pthread_mutex_lock(&lock);
-    LIST_FOREACH(heap, &heaps, link)
-        found |= load(&heap->has_retired) != 0;
-    pthread_mutex_unlock(&lock);
-    return found;
-}
-
-static bool await_work(void)
-{
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_nsec += IDLE_NANOSECONDS;
-    deadline.tv_sec += deadline.tv_nsec / NANOSECONDS_PER_SECOND;
-    deadline.tv_nsec %= NANOSECONDS_PER_SECOND;
-    return sem_clockwait(&work, CLOCK_MONOTONIC, &deadline) == 0;
+    fetch_add(&backlog, -units);
+    spread_news();
+    return needed;
 }
 
 static void *run(void *unused)
 {
-    pthread_setname_np(pthread_self(), "assoc-reclaimer");
+    assoc_os_disinherit();
     do {
-        do {
-            while (gather()) {
-                assoc_grace_wait();
-                expire_gathered();
-                nanosleep(&(struct timespec){.tv_nsec = GATHER_NANOSECONDS}, NULL);
-            }
-        } while (await_work());
-        /* Against assoc_retire(): it sees that the thread has gone, or we see its flag. */
-        exchange(&running, false);
-    } while (any_retired() && !exchange(&running, true));
+        exchange(&state, BUSY);
+        while (do_round())
+            if (load(&heaps))
+                assoc_os_wait(&asked, load(&done), GATHER_MICROSECONDS);
+        /* Against dismiss(): it sees that we sleep, or we see that no heap is left. */
+        if (cas(&state, BUSY, ASLEEP) && load(&heaps))
+            assoc_os_wait(&state, ASLEEP, IDLE_MICROSECONDS);
+    } while (!cas(&state, ASLEEP, assoc_os_farewell()));
+    spread_news();
     return unused;
 }
 
-/* If the system refuses the thread, the next retirement asks again. */
-static void start_thread(void)
+/* Has a round begin after this. Once the system has refused the thread, only a caller that may wait
+ * asks again, and it stands in for the thread if need be. */
+static void call_thread(bool may_wait)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, run, NULL) == 0)
-        pthread_detach(thread);
-    else
-        exchange(&running, false);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    uintptr_t before = load(&state);
+    if (before == CALLED || (before == REFUSED && !may_wait))
+        return;
+    assoc_fork_catch_up();
+    before = exchange(&state, CALLED);
+    if (before == ASLEEP)
+        assoc_os_wake(&state);
+    if (is_present(before))
+        return;
+    assoc_os_await_exit(before);
+    if (assoc_os_spawn(run))
+        return;
+    if (may_wait)
+        do_round();
+    exchange(&state, REFUSED);
+    spread_news();
+}
+
+/* Rounds up or down by the block's address, so that small blocks count truly on average, and
+ * seldom write the shared counter. */
+static size_t units_of(const struct block *block)
+{
+    size_t dither = ((uintptr_t)block * 0x9e3779b97f4a7c15 >> 32) % ASSOC_BACKLOG_UNIT;
+    return (block->size + dither) / ASSOC_BACKLOG_UNIT;
 }
 
 void assoc_retire(struct heap *heap, struct block *block)
 {
+    size_t units = units_of(block);
     assoc_heap_retire(heap, block);
     if (heap->manual)
         return;
-    if (!load(&heap->has_retired) && !exchange(&heap->has_retired, true))
-        sem_post(&work);
-    if (!load(&running) && !exchange(&running, true))
-        start_thread();
+    enqueue(heap);
+    if (units && fetch_add(&backlog, units) + units >= ASSOC_BACKLOG_UNSERVED)
+        exchange(&heap->bins[heap_own_bin()].owes, true);
+    call_thread(false);
+}
+
+void assoc_reclaimer_keep_pace(struct heap *heap)
+{
+    size_t units = load_relaxed(&backlog);
+    if (LIKELY(units < ASSOC_BACKLOG_UNSERVED))
+        return;
+    atomic_word *owes = &heap->bins[heap_own_bin()].owes;
+    if (!load_relaxed(owes) || !exchange(owes, false))
+        return;
+    if (load_relaxed(&state) == REFUSED && !assoc_grace_in_section()) {
+        OUTSIDE_FORK;
+        call_thread(true);
+    } else if (units >= ASSOC_BACKLOG_LARGE) {
+        size_t doublings = 2 * units / ASSOC_BACKLOG_LARGE - 2;
+        assoc_os_wait(&news, load_relaxed(&news),
+                      PAUSE_MICROSECONDS
+                          << (doublings < PAUSE_DOUBLINGS ? doublings : PAUSE_DOUBLINGS));
+    }
+}
+
+/* The thread waits in liburcu, and we for the thread, with our signals open. */
+static void await_round(void)
+{
+    uintptr_t ticket = fetch_add(&asked, 1) + 1;
+    assoc_os_wake(&asked);
+    for (uintptr_t seen; seen = load(&news), load(&done) < ticket;) {
+        call_thread(true);
+        assoc_os_wait(&news, seen, FOREVER);
+    }
 }
 
 bool assoc_reclaim(struct heap *heap)
 {
-    /* Taking over what the thread has gathered spares us waiting for the thread. */
+    OUTSIDE_FORK;
+    /* Under the lock, we can take over what the thread has gathered. */
     if (!heap->manual)
-        pthread_mutex_lock(&lock);
+        assoc_lock(LOCK_HEAPS);
     struct block *list = assoc_heap_take_all(heap);
     if (!heap->manual)
-        pthread_mutex_unlock(&lock);
-    assoc_grace_wait();
+        assoc_unlock(LOCK_HEAPS);
+    if (!list)
+        return false;
+    if (heap->manual)
+        assoc_grace_wait();
+    else
+        await_round();
     assoc_heap_free_list(heap, list);
-    return list != NULL;
+    return true;
 }
 
 void assoc_reclaimer_add(struct heap *heap)
 {
-    if (heap->manual)
-        return;
-    pthread_mutex_lock(&lock);
-    LIST_INSERT_HEAD(&heaps, heap, link);
-    pthread_mutex_unlock(&lock);
+    if (!heap->manual)
+        fetch_add(&heaps, 1);
+}
+
+static void withdraw(struct heap *heap)
+{
+    assoc_lock(LOCK_HEAPS);
+    struct heap **link = &in_round;
+    while (*link && *link != heap)
+        link = &(*link)->next_in_round;
+    if (*link)
+        *link = heap->next_in_round;
+    struct heap *next = load(&heap->queued) == queued ? (struct heap *)exchange(&queue, 0) : NULL;
+    for (struct heap *each; (each = next);) {
+        next = each->next_queued;
+        if (each != heap)
+            push(each);
+    }
+    assoc_unlock(LOCK_HEAPS);
+}
+
+/* Returns when the thread has gone, or a new heap has a use for it. */
+static void dismiss(void)
+{
+    if (cas(&state, ASLEEP, CALLED))
+        assoc_os_wake(&state);
+    for (uintptr_t seen; seen = load(&news), !load(&heaps);) {
+        uintptr_t thread = load(&state);
+        if (!is_present(thread)) {
+            assoc_os_await_exit(thread);
+            return;
+        }
+        assoc_os_wake(&asked);
+        assoc_os_wait(&news, seen, FOREVER);
+    }
 }
 
 void assoc_reclaimer_remove(struct heap *heap)
 {
     if (heap->manual)
         return;
-    pthread_mutex_lock(&lock);
-    LIST_REMOVE(heap, link);
-    pthread_mutex_unlock(&lock);
+    OUTSIDE_FORK;
+    withdraw(heap);
+    if (fetch_add(&heaps, (uintptr_t)-1) == 1)
+        dismiss();
 }
 
-/* A child that was forked during the start runs it again, but has inherited the handlers. */
-static bool inherited;
-
-static void before_fork(void)
+/* A thread that the fork left behind may have raised a heap's flag and not pushed the heap, so a
+ * child voids all the flags. What a heap had retired goes with its next block. */
+static void forget_parent(void)
 {
-    pthread_mutex_lock(&lock);
-}
-
-static void after_fork_in_parent(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
-/* The child's first retirement starts a thread, which picks up where the parent's was. */
-static void after_fork_in_child(void)
-{
-    inherited = true;
-    store_relaxed(&running, false);
-    sem_init(&work, 0, 0);
-    pthread_mutex_unlock(&lock);
+    queued++;
+    in_round = NULL;
+    store_relaxed(&queue, 0);
+    store_relaxed(&backlog, 0);
+    store_relaxed(&state, UNBORN);
 }
 
 bool assoc_reclaimer_start(void)
 {
-    sem_init(&work, 0, 0);
-    return inherited || pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) == 0;
+    assoc_os_start();
+    assoc_fork_on_child(forget_parent);
+    return true;
 }

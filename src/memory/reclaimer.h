@@ -8,15 +8,20 @@
 /* Runs once, before the first store. Returns false if the system is out of memory. */
 bool assoc_reclaimer_start(void);
 
-/* Between these two calls the background thread looks after the heap, unless it is manual. */
+/* Between these two calls the background thread looks after the heap, unless it is manual. Removing
+ * the last such heap waits until the thread has gone. */
 void assoc_reclaimer_add(struct heap *heap);
 void assoc_reclaimer_remove(struct heap *heap);
 
 /* Hands over a block that no new section can reach. Lock-free, except in starting the thread. */
 void assoc_retire(struct heap *heap, struct block *block);
 
-/* Waits for a grace period, and frees all that the heap had retired before. Says whether that
- * was anything. */
+/* A call that may have retired something runs this after its section. If the reclaimer is far
+ * behind, it pauses for a bounded time. If the system refuses the thread, it does the thread's
+ * work, and so may wait for a grace period. */
+void assoc_reclaimer_keep_pace(struct heap *heap);
+
+/* Frees all that the heap has retired, after a grace period. Says whether that was anything. */
 bool assoc_reclaim(struct heap *heap);
 
 #endif

@@ -124,6 +124,14 @@ const char *const catalog_races[] = {
     FRAIL "manual, set a0, wear a0 | get a0 | set a0, dispose a, set b0, collect",
     RECORD " | take a1 | dispose a, set b0, set b1, set b2",
     FRAIL "race-reclaimer, set a0, wear a0 | set a0 | collect",
+    FRAIL "race-reclaimer, set a0, wear a0 | get a0 | set a0, collect",
+    /* The thread sleeps, is woken, and goes with the last store, while another comes. */
+    "manual, race-reclaimer | brief-heap 1 | stats",
+    "manual, race-reclaimer | brief-heap 0 | brief-heap 0",
+    "manual | brief-heap 1 | brief-heap 1",
+    /* There is no thread, and callers stand in for it. */
+    "manual, no-thread | brief-heap 1 | brief-heap 1",
+    FRAIL "no-thread, set a0, wear a0 | get a0 | set a0, collect",
     /* Statistics, while a table is retired into one bin and freed from another. */
     "manual, " RECORD " | stats | dispose a | collect",
     /* C6: a removal meets a freeze, with no memory of its own. */

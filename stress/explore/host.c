@@ -116,8 +116,9 @@ static void remove_all(struct frame *frame, enum history_kind kind,
 }
 
 /* These have no exact result in a race, but they may not harm it, or be harmed by it. */
-static void maintain(struct frame *frame, enum verb verb)
+static void maintain(struct frame *frame, const struct operation *operation)
 {
+    enum verb verb = operation->verb;
     frame_enter(frame);
     assoc_status status = ASSOC_OK;
     if (verb == DO_STATS) {
@@ -129,6 +130,10 @@ static void maintain(struct frame *frame, enum verb verb)
         TRACE("-- assoc_collect");
         frame->may_wait = true;
         assoc_collect(host_store);
+    } else if (verb == DO_BRIEF_HEAP) {
+        TRACE("-- a brief heap");
+        frame->may_wait = true;
+        fake_live_a_brief_heap(&callbacks, operation->key);
     } else {
         TRACE("-- the thread exits");
         fake_exit_thread();
@@ -174,7 +179,7 @@ void host_perform(const struct operation *operation)
         visit_stopped(&frame);
         break;
     default:
-        maintain(&frame, operation->verb);
+        maintain(&frame, operation);
     }
 }
 

@@ -107,6 +107,8 @@ static void set_up(const struct program *setup)
             warm_threads(at->object, at->key);
         else if (at->verb == DO_RACE_RECLAIMER)
             scheduler_race_reclaimer();
+        else if (at->verb == DO_NO_THREAD)
+            fake_refuse_threads();
         else if (at->verb <= DO_FAIL_FROM)
             arena_plan_failures(at->key, at->verb == DO_FAIL_ONCE ? 1 : UINT_MAX);
     }
@@ -158,7 +160,7 @@ void run_schedule(chooser *choose)
     totals.with_allocation += arena_totals().allocations > before.allocations;
     totals.with_failed_allocation += arena_totals().failures > before.failures;
 
-    if (config.flags & ASSOC_MANUAL_COLLECT)
+    if (config.flags & ASSOC_MANUAL_COLLECT || fake_refused_a_thread())
         host_perform(&(struct operation){.verb = DO_COLLECT});
     visit_audit();
     record_check();

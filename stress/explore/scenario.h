@@ -37,7 +37,8 @@ enum verb {
                  */
     DO_STATS,
     DO_COLLECT,
-    DO_EXIT, /* the thread exits, and a new one goes on */
+    DO_BRIEF_HEAP, /* another store lives and dies; with 1 it collects too. Needs DO_MANUAL. */
+    DO_EXIT,       /* the thread exits, and a new one goes on */
 
     /* For the set-up alone. These repeat a call until the next would allocate, which leaves a
      * table on the brink of a rebuild whatever the library's thresholds are. */
@@ -50,6 +51,7 @@ enum verb {
 
     DO_WARM,           /* each thread makes a retaining get, so that the race is not its first */
     DO_RACE_RECLAIMER, /* the library's own thread is scheduled like any other */
+    DO_NO_THREAD,      /* the system refuses it */
     DO_FAIL_ONCE,      /* after this many allocations, one fails */
     DO_FAIL_FROM,      /* and so do all later ones */
 

@@ -190,6 +190,10 @@ static void perform(const struct step *steps)
             get_both(step->object);
         else if (step->verb == COLLECT)
             assoc_collect(store_of(A));
+        else if (step->verb == BRIEF_HEAP)
+            fake_live_a_brief_heap(
+                &(assoc_config){.allocate = memory_allocate, .deallocate = memory_deallocate},
+                step->key);
         else if (step->verb == EXIT)
             fake_exit_thread();
         else
@@ -234,7 +238,7 @@ void host_tear_down(void)
         assoc_stats stats = {.size = sizeof stats};
         assoc_get_stats(run.stores[i], &stats);
         unexplained += stats.associations;
-        if (run.scenario.reclaimer && !system_refused_a_thread())
+        if (run.scenario.reclaimer && !fake_refused_a_thread())
             CHECK(stats.retired_bytes == 0, "M3: the reclaimer left work undone");
     }
     for (enum object object = A; object < OBJECTS; object++)

@@ -97,6 +97,8 @@ const struct scenario scenarios[] = {
                                       {{COLLECT, A, 0}, {COLLECT, A, 0}}}},
     {"reclaimer", {RECORD, {SET, B, 0}, {SET, B, 1}, {SET, B, 2}},
      .threads = {{{DISPOSE, A, 0}}, {{GET, A, 0}, {DISPOSE, B, 0}}}, .reclaimer = true},
+    {"brief-heaps", {{GET, A, 0}},
+     .threads = {{{BRIEF_HEAP, A, 1}}, {{BRIEF_HEAP, A, 0}, {BRIEF_HEAP, A, 0}}}},
     {"two-collectors", {RECORD, {SET, B, 0}, {SET, B, 1}, {SET, B, 2}},
      .threads = {{{DISPOSE, A, 0}, {COLLECT, A, 0}}, {{DISPOSE, B, 0}}}, .reclaimer = true},
 

@@ -20,7 +20,8 @@ enum verb {
     DISPOSE,
     VISIT,
     COLLECT,
-    EXIT, /* the thread exits, and a new one goes on */
+    BRIEF_HEAP, /* another store lives and dies; with key 1 it collects too */
+    EXIT,       /* the thread exits, and a new one goes on */
 };
 
 enum object { A, B, C, D, A_ELSEWHERE /* A, in a second store */, OBJECTS };

@@ -9,7 +9,6 @@ static struct world {
     unsigned strides[MACHINE_ALL_THREADS]; /* a thread offers to switch at one step in this many */
     unsigned steps, spawned;
     void *(*spawned_start)(void *), *spawned_argument;
-    bool refused;
 } world;
 
 static void report(const char *complaint, const char *file, int line)
@@ -67,19 +66,13 @@ static void *run_spawned(void *unused)
 
 bool scheduler_spawn(void *(*start)(void *), void *argument)
 {
-    world.refused = world.phase == TEARING_DOWN || world.spawned == MACHINE_SPAWNED;
-    if (world.refused)
+    if (world.phase == TEARING_DOWN || world.spawned == MACHINE_SPAWNED || machine_random(8) == 0)
         return false;
     world.spawned++;
     world.spawned_start = start;
     world.spawned_argument = argument;
     machine_spawn(run_spawned);
     return true;
-}
-
-bool system_refused_a_thread(void)
-{
-    return world.refused;
 }
 
 unsigned scheduler_self(void)

@@ -12,9 +12,6 @@ bool system_is_racing(void);
 
 void system_begin_thread(void);
 
-/* The machine has only so many. */
-bool system_refused_a_thread(void);
-
 /* A point at which another thread may take over. */
 void system_step(void);
 

@@ -1,11 +1,9 @@
 /* A fork in the middle of the first assoc_store_create. The child starts the library again, and
- * must not register a fork handler twice. The argument says after which registration to fork. */
+ * so has every fork handler twice. */
 #include "host.h"
 #include "threading.h"
 
-#include <stdlib.h>
-
-static long registrations_left;
+static bool has_forked;
 
 static void create_and_destroy(void)
 {
@@ -30,15 +28,15 @@ int __real_pthread_atfork(action *before, action *in_parent, action *child);
 int __wrap_pthread_atfork(action *before, action *in_parent, action *child)
 {
     int result = __real_pthread_atfork(before, in_parent, child);
-    if (--registrations_left == 0)
+    if (before && !has_forked) {
+        has_forked = true;
         on_another_thread(fork_now);
+    }
     return result;
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
-    require(argc == 2);
-    registrations_left = strtol(argv[1], NULL, 10);
     create_and_destroy();
-    require(registrations_left <= 0);
+    require(has_forked);
 }

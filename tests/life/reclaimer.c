@@ -102,21 +102,6 @@ SCENARIO(M1_the_reclaimer_leaves_when_idle_and_comes_back)
     close_store();
 }
 
-SCENARIO(M1_a_thread_that_the_system_refused_is_asked_for_again)
-{
-    pthread_attr_t usual, impossible;
-    open_at_rest(host_config());
-    require(!pthread_getattr_default_np(&usual) && !pthread_attr_init(&impossible));
-    require(!pthread_attr_setstacksize(&impossible, SIZE_MAX / 4));
-    require(!pthread_setattr_default_np(&impossible));
-    churn(0);
-    require(is_at_rest() && !nothing_is_retired());
-    require(!pthread_setattr_default_np(&usual));
-    churn(1);
-    wait_until(nothing_is_retired);
-    close_store();
-}
-
 SCENARIO(M2_a_manual_store_starts_no_thread)
 {
     assoc_config config = host_config();

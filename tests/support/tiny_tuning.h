@@ -25,6 +25,10 @@ extern struct knobs {
 #define ASSOC_BACKOFF_LIMIT 1
 #define ASSOC_WEAR_LIMIT knobs.wear_limit
 #define ASSOC_SHRINK_FLOOR knobs.shrink_floor
+#define HEAP_BINS 2
+#define ASSOC_BACKLOG_UNIT 64
+#define ASSOC_BACKLOG_UNSERVED 1
+#define ASSOC_BACKLOG_LARGE 4
 
 #else
 

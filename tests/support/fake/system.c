@@ -3,14 +3,14 @@
 #include "check.h"
 #include "system.h"
 
-#include <errno.h>
 #include <memory/grace.h>
+#include <memory/locks.h>
+#include <memory/os.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LOCAL_BYTES = 128, COUNTERS = 8 };
+enum { LOCAL_BYTES = 128, LONG_MICROSECONDS = 100 * 1000 };
 
 extern char __start_thread_locals[], __stop_thread_locals[];
 #define LOCALS_SIZE ((size_t)(__stop_thread_locals - __start_thread_locals))
@@ -22,14 +22,17 @@ static struct world {
     struct thread {
         char locals[LOCAL_BYTES];
         void *specific;
-        const void *wanted; /* the mutex that it waits for */
+        const void *wanted; /* what it sleeps on */
         unsigned depth;     /* of its sections */
         unsigned awaited;   /* a bit for each thread whose section holds up its grace period */
     } threads[FAKE_THREADS];
-    struct counter {
-        const void *address;
-        unsigned count; /* a mutex's holders, or a semaphore's posts */
-    } counters[COUNTERS];
+    struct spawned {
+        void *(*body)(void *);
+        unsigned started, ended;
+        bool forbidden, was_refused;
+    } spawned;
+    unsigned brief_heaps_begun, brief_heaps_ended;
+    bool locked[LOCKS];
     unsigned apart;
     char grace_began, section_ended; /* only their addresses matter */
 } world;
@@ -92,72 +95,123 @@ int pthread_setspecific(pthread_key_t key, const void *value)
     return 0;
 }
 
-int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
-                   void *argument)
-{
-    (void)attributes;
-    *thread = 0;
-    scheduler_note("start the reclaimer");
-    return scheduler_spawn(start, argument) ? 0 : EAGAIN;
-}
-
 pthread_t pthread_self(void)
 {
     return world.apart >> scheduler_self() & 1;
 }
 
-/* Mutexes and semaphores. */
-
-static unsigned *count_of(const void *address)
+static void sleep_on(const void *address)
 {
-    struct counter *counter = world.counters;
-    while (counter->address && counter->address != address)
-        CHECK(++counter < world.counters + COUNTERS, "too many mutexes and semaphores");
-    counter->address = address;
-    return &counter->count;
+    for (self()->wanted = address; self()->wanted;)
+        scheduler_block();
 }
 
-int pthread_mutex_lock(pthread_mutex_t *mutex)
+static void wake_all(const void *address)
 {
-    CHECK(scheduler_may_wait(), "C2: a lock-free call takes a lock");
-    scheduler_offer_switch();
-    for (self()->wanted = mutex; *count_of(mutex); scheduler_block())
-        scheduler_note("wait for a lock");
-    self()->wanted = NULL;
-    *count_of(mutex) = 1;
-    scheduler_acquire(mutex);
-    return 0;
-}
-
-int pthread_mutex_unlock(pthread_mutex_t *mutex)
-{
-    scheduler_release(mutex);
-    *count_of(mutex) = 0;
-    for (unsigned thread = 0; thread < FAKE_THREADS; thread++)
-        if (world.threads[thread].wanted == mutex)
+    for (unsigned thread = 0; thread < FAKE_THREADS; thread++) {
+        if (world.threads[thread].wanted == address) {
+            world.threads[thread].wanted = NULL;
             scheduler_wake(thread);
-    return 0;
-}
-
-int sem_post(sem_t *semaphore)
-{
-    scheduler_offer_switch();
-    scheduler_release(semaphore);
-    ++*count_of(semaphore);
-    return 0;
-}
-
-int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline)
-{
-    (void)clock, (void)deadline;
-    scheduler_offer_switch();
-    if (!*count_of(semaphore)) {
-        errno = ETIMEDOUT;
-        return -1;
+        }
     }
-    --*count_of(semaphore);
-    scheduler_acquire(semaphore);
-    return 0;
+}
+
+/* The library's thread. */
+
+static void *run_spawned(void *unused)
+{
+    world.spawned.body(NULL);
+    world.spawned.ended++;
+    wake_all(&world.spawned);
+    return unused;
+}
+
+bool assoc_os_spawn(void *(*body)(void *))
+{
+    world.spawned.body = body;
+    bool started = !world.spawned.forbidden && scheduler_spawn(run_spawned, NULL);
+    scheduler_note(started ? "start the reclaimer" : "the reclaimer is refused");
+    world.spawned.started += started;
+    world.spawned.was_refused |= !started;
+    return started;
+}
+
+void fake_refuse_threads(void)
+{
+    world.spawned.forbidden = true;
+}
+
+bool fake_refused_a_thread(void)
+{
+    return world.spawned.was_refused;
+}
+
+uintptr_t assoc_os_farewell(void)
+{
+    return (uintptr_t)world.spawned.started << 32;
+}
+
+void assoc_os_await_exit(uintptr_t farewell)
+{
+    while (world.spawned.ended < farewell >> 32)
+        sleep_on(&world.spawned);
+}
+
+void fake_begin_brief_heap(void)
+{
+    world.brief_heaps_begun++;
+}
+
+void fake_end_brief_heap(void)
+{
+    CHECK(++world.brief_heaps_ended < world.brief_heaps_begun ||
+              world.spawned.ended == world.spawned.started,
+          "M1: the thread outlives the last store");
+}
+
+/* Locks and futexes. */
+
+/* C2 excepts a caller that has to stand in for the thread. */
+static bool may_wait(void)
+{
+    return scheduler_may_wait() || world.spawned.was_refused;
+}
+
+void assoc_lock(enum lock lock)
+{
+    CHECK(may_wait(), "C2: a lock-free call takes a lock");
+    scheduler_offer_switch();
+    while (world.locked[lock]) {
+        scheduler_note("wait for a lock");
+        sleep_on(&world.locked[lock]);
+    }
+    world.locked[lock] = true;
+    scheduler_acquire(&world.locked[lock]);
+}
+
+void assoc_unlock(enum lock lock)
+{
+    scheduler_release(&world.locked[lock]);
+    world.locked[lock] = false;
+    wake_all(&world.locked[lock]);
+}
+
+void assoc_os_wait(atomic_word *word, uintptr_t seen, long microseconds)
+{
+    if (microseconds != FOREVER && (microseconds < LONG_MICROSECONDS || !world.brief_heaps_begun))
+        return;
+    CHECK(scheduler_may_wait(), "C2: a lock-free call sleeps");
+    /* The kernel looks at the word and queues the thread in one step. An update reads the latest.
+     */
+    if (assoc_checked_atomic(ATOMIC_OR, word, 0, 0, memory_order_relaxed) == seen) {
+        scheduler_note("sleep on a futex");
+        sleep_on(word);
+    }
+}
+
+void assoc_os_wake(atomic_word *word)
+{
+    wake_all(word);
 }
 
 /* Grace periods. Of any section and any period, either the section's end happens before the
@@ -196,8 +250,7 @@ void assoc_grace_leave(void)
 
 void assoc_grace_wait(void)
 {
-    CHECK(scheduler_may_wait() && !self()->depth,
-          "C2: a grace period is awaited where none may be");
+    CHECK(may_wait() && !self()->depth, "C2: a grace period is awaited where none may be");
     scheduler_offer_switch();
     scheduler_note("a grace period begins");
     scheduler_release(&world.grace_began);
@@ -207,6 +260,11 @@ void assoc_grace_wait(void)
         scheduler_block();
     scheduler_acquire(&world.section_ended);
     scheduler_note("the grace period ends");
+}
+
+bool assoc_grace_in_section(void)
+{
+    return fake_in_section();
 }
 
 bool assoc_grace_start(void)
@@ -227,16 +285,17 @@ void *aligned_alloc(size_t alignment, size_t size)
     return scheduler_allocate(size);
 }
 
-static int succeed(void)
+static int nothing(void)
 {
     return 0;
 }
 
 /* Under a name of its own, since the headers have declared the real one with its parameters. */
-#define SUCCEEDS(name)                                                                             \
-    int succeeding_##name(void) __asm__("fake_" #name) __attribute__((alias("succeed")))
-SUCCEEDS(nanosleep);
-SUCCEEDS(pthread_atfork);
-SUCCEEDS(pthread_detach);
-SUCCEEDS(pthread_setname_np);
-SUCCEEDS(pthread_sigmask);
+#define DOES_NOTHING(name) int idle_##name(void) __asm__(#name) __attribute__((alias("nothing")))
+DOES_NOTHING(assoc_fork_catch_up);
+DOES_NOTHING(assoc_fork_on_child);
+DOES_NOTHING(assoc_fork_resume);
+DOES_NOTHING(assoc_fork_suspend);
+DOES_NOTHING(assoc_os_disinherit);
+DOES_NOTHING(assoc_os_start);
+DOES_NOTHING(fake_pthread_atfork);

@@ -1,9 +1,10 @@
-/* What the library finds beneath it under either scheduler: threads, their variables, mutexes,
- * semaphores, and grace periods in place of grace.c. Each orders no more than the real one promises
- * to. No time passes: a sleep is over at once, and a wait that could time out does. */
+/* What the library finds beneath it under either scheduler: threads and their variables, and locks,
+ * futexes and grace periods in place of locks.c, os.c and grace.c. Each orders no more than the
+ * real one promises to. No time passes: a wait that could time out does so at once. */
 #ifndef SUPPORT_FAKE_SYSTEM_H
 #define SUPPORT_FAKE_SYSTEM_H
 
+#include <assoc/assoc.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -22,6 +23,17 @@ void fake_save_locals(unsigned thread);
 void fake_load_locals(unsigned thread);
 
 bool fake_in_section(void);
+
+/* From now on the library can have no thread. */
+void fake_refuse_threads(void);
+bool fake_refused_a_thread(void);
+
+/* Lives the life of a heap that the library's thread serves, in a run whose stores are manual. In
+ * such a run the idle thread never times out, so a wake that goes missing is a deadlock. */
+void fake_live_a_brief_heap(const assoc_config *config, bool collects);
+/* Its two ends. The second checks that the thread has gone with the last. */
+void fake_begin_brief_heap(void);
+void fake_end_brief_heap(void);
 
 /* The scheduler supplies the rest. */
 
