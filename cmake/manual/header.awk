@@ -65,7 +65,6 @@ function mark_up(prose, quote_open, quote_close, name_open, name_close,    resul
     next
 }
 /^#ifndef/ { end_entry() }
-/^#include/ { includes = includes $0 "\n" }
 /^(#(if|endif|include|pragma|define [A-Z_]+_H$)|extern "C"|}$)/ { next }
 /^$/ { end_entry(); next }
 { code[entry] = code[entry] $0 "\n" }

@@ -25,7 +25,7 @@ function print_comment(e,    p) {
     }
 }
 
-# The page's snippets are compiled as one file, so they keep the header's order and its includes.
+# The page's snippets are compiled as one file, so they keep the header's order.
 END {
     print "<!-- Generated from include/assoc/assoc.h by the build target api_page. -->"
     print "# API\n"
@@ -33,7 +33,7 @@ END {
     print "and a man page for each call."
     print_comment(0)
     for (e = 1; e <= entries; e++) {
-        printf "\n## `%s`\n\n```c\n%s%s```\n", name[e], e == 1 ? includes "\n" : "", code[e]
+        printf "\n## `%s`\n\n```c\n%s```\n", name[e], code[e]
         print_comment(e)
     }
 }

@@ -7,6 +7,8 @@ set(extension_of_cpp cpp)
 set(extension_of_c++ cpp)
 set(extension_of_objc m)
 set(extension_of_objective-c m)
+# The API page repeats the header's declarations, so it cannot include that header.
+set(prelude_of_api "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n")
 
 function(add_program name extension code)
   set(library assoc::assoc)
@@ -62,7 +64,7 @@ function(add_snippets page)
 
   foreach(program IN LISTS programs)
     string(REGEX MATCH "(.*)\\.(.*)" _ ${program})
-    add_program(${CMAKE_MATCH_1} ${CMAKE_MATCH_2} "${code_of_${CMAKE_MATCH_1}}")
+    add_program(${CMAKE_MATCH_1} ${CMAKE_MATCH_2} "${prelude_of_${stem}}${code_of_${CMAKE_MATCH_1}}")
   endforeach()
 endfunction()
 
