@@ -1,4 +1,5 @@
 # Installs the libraries with their header, and the files by which pkg-config and CMake find them.
+# What a program needs to run is the component assoc_runtime, and the rest is assoc_dev.
 include(CMakePackageConfigHelpers)
 
 set(version_script ${CMAKE_CURRENT_LIST_DIR}/assoc.map)
@@ -8,7 +9,9 @@ target_link_options(assoc PRIVATE LINKER:--version-script=${version_script})
 # A plugin that contains the static library must outlive a dlclose, as the shared one does.
 target_link_options(assoc_static INTERFACE LINKER:-z,nodelete)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME assoc_dev)
 install(TARGETS assoc assoc_static EXPORT assoc-targets
+        LIBRARY COMPONENT assoc_runtime NAMELINK_COMPONENT assoc_dev
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/assoc/assoc.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/assoc)
 

@@ -1,4 +1,5 @@
-# find_package(assoc) defines assoc::assoc and assoc::assoc_static, and assoc::objc if it was built.
+# find_package(assoc) defines assoc::assoc and assoc::assoc_static, and assoc::objc and
+# assoc::objc_static where that library is installed.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 find_dependency(PkgConfig)
@@ -6,3 +7,4 @@ find_dependency(PkgConfig)
 pkg_check_modules(ASSOC_URCU QUIET IMPORTED_TARGET liburcu-bp)
 
 include("${CMAKE_CURRENT_LIST_DIR}/assoc-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/assoc-objc-targets.cmake" OPTIONAL)
