@@ -26,11 +26,13 @@ static void *retain(void *context, void *object)
 
 static void release(void *context, void *object)
 {
+    assert(object == &value || object == &other_value || object == &copied);
     host_of(context)->references--;
 }
 
 static void *copy(void *context, void *object)
 {
+    assert(object == &value);
     host_of(context)->copies++;
     return retain(context, &copied);
 }
@@ -43,6 +45,7 @@ static void autorelease(void *context, void *object)
 
 static void first_association(void *context, void *object)
 {
+    assert(object == &owner);
     host_of(context)->firsts++;
 }
 
@@ -59,6 +62,7 @@ static void *allocate(void *context, size_t size, size_t alignment)
 
 static void deallocate(void *context, void *block, size_t size, size_t alignment)
 {
+    assert(size % alignment == 0 && (uintptr_t)block % alignment == 0);
     host_of(context)->blocks--;
     free(block);
 }
