@@ -141,7 +141,8 @@ struct arena_totals arena_totals(void)
     return arena.totals;
 }
 
-struct region arena_in_use(void)
+void *arena_state(size_t *size)
 {
-    return (struct region){memory, arena.top};
+    *size = arena.top;
+    return memory;
 }

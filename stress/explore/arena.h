@@ -2,9 +2,8 @@
 #ifndef EXPLORE_ARENA_H
 #define EXPLORE_ARENA_H
 
-#include "snapshot.h"
-
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum { ARENA_BYTES = 1 << 16 };
@@ -34,7 +33,8 @@ struct arena_totals {
 };
 struct arena_totals arena_totals(void);
 
-struct region arena_in_use(void);
+/* For a snapshot: returns the memory, and says how much of it is in use. */
+void *arena_state(size_t *size);
 
 /* What a trace calls `word`. */
 static inline uintptr_t arena_offset(const void *word)

@@ -1,189 +1,298 @@
 #include "host.h"
 
 #include "arena.h"
-#include "callbacks.h"
-#include "ledger.h"
-#include "record.h"
 #include "roots.h"
 #include "scheduler.h"
-#include "system.h"
+#include "steps.h"
 #include "trace.h"
-#include "visit.h"
 
-REWOUND assoc_store *host_store;
+#include <runtime/call.h>
+
+enum { CALLS = 2048 };
+
+struct frame {
+    struct call call;               /* first, so that the runtime's innermost call is a frame */
+    const struct operation *nested; /* to run in a callback, until it has */
+    bool may_wait;
+};
+
+static struct history_call calls[CALLS];
+static REWOUND _Atomic uint64_t ticks;
+REWOUND struct history host_history = {calls, .capacity = CALLS, .clock = &ticks};
+
 static REWOUND const void *at_start[NAMED_OBJECTS][NAMED_KEYS];
+static REWOUND uint8_t widths[OBJECTS];
+static REWOUND unsigned object_count;
 
-static struct history_call *begin(struct frame *frame, enum history_kind kind,
-                                  const struct operation *operation)
+/* Callbacks. */
+
+static void run_nested(struct frame *frame)
 {
-    frame_enter(frame);
-    frame->call = record_call(kind, operation->object, operation->key);
-    TRACE("-- the call invoked at %lu", frame->call->invoked);
-    return frame->call;
+    const struct operation *nested = frame->nested;
+    frame->nested = NULL;
+    if (nested)
+        host_perform(nested);
 }
 
-static void end(struct frame *frame)
+static void on_callback(enum event event, const void *subject)
 {
-    frame->call->returned = record_time();
-    TRACE("-- returns at %lu", frame->call->returned);
-    frame_leave(frame, frame->call->status);
+    CHECK(here.call, "C5: a callback runs outside any call");
+    CHECK(!fake_in_section(), "C5: a callback runs inside a read-side section");
+    struct call *call = here.call;
+    bool stored = call->noted && subject != (call->copy ? call->copy : call->value);
+    if (event == ON_VISITOR || (event == ON_RETAIN && stored) ||
+        (event == ON_RELEASED && call->noted))
+        run_nested((struct frame *)call);
+    if (event == ON_VISITOR || event == ON_RETAIN || event == ON_RELEASE)
+        scheduler_step(STEP_OTHER);
+    if (event == ON_RELEASED && call->kind == CALL_DISPOSE)
+        call->noted->last_release = history_tick(&host_history);
+    if (event == ON_FIRST_ASSOCIATION)
+        TRACE("first_association");
 }
 
-/* Lets go of a reference a step later, so that others can leave this one as the last. */
-static void drop(void *value)
+static void observe(enum event event, void *subject)
 {
-    if (!value)
-        return;
-    scheduler_step(STEP_OTHER);
-    ledger_release(value);
-}
-
-/* Returns the value if the host now has a reference to it. */
-static void *get(struct frame *frame, const struct operation *operation, bool retained)
-{
-    const void *object = object_word(operation->object), *key = key_word(operation->key);
-    struct history_call *call =
-        begin(frame, retained ? HISTORY_GET_RETAINED : HISTORY_GET, operation);
-    void *value = (retained ? assoc_get_retained : assoc_get)(host_store, object, key);
-    CHECK(!frame->autoreleased || (!retained && frame->autoreleased == value),
-          "R1: autorelease is given something other than what assoc_get returns");
-    roots_check_result(value);
-    call->borrowed = !retained && !frame->autoreleased;
-    call->result = call->borrowed ? ledger_last_name(value) : ledger_name(value);
-    end(frame);
-    return call->borrowed ? NULL : value;
-}
-
-/* Stores `shared`, whose reference it consumes, or else a new value, or else nothing. */
-static void set(struct frame *frame, enum history_kind kind, const struct operation *operation,
-                void *shared)
-{
-    struct history_call *call = begin(frame, kind, operation);
-    bool clears = operation->verb == DO_CLEAR || operation->verb == DO_CAS_CLEAR;
-    void *value = shared || clears ? shared : ledger_create();
-    void *object = object_word(operation->object), *winner = NULL;
-    const void *key = key_word(operation->key);
-    assoc_policy policy = operation->policy;
-    if (value && !(policy & ASSOC_RETAIN_NONATOMIC))
-        ledger_pin(value);
-    roots_note_offered(value);
-    frame->offered = value;
-    call->value = ledger_name(value);
-    call->policy = policy;
-    if (kind == HISTORY_COMPARE_AND_SET) {
-        const void *expected = at_start[operation->object][operation->key];
-        call->expected = ledger_last_name(expected);
-        call->status = assoc_compare_and_set(host_store, object, key, expected, value, policy);
-    } else if (kind == HISTORY_GET_OR_SET) {
-        call->status = assoc_get_or_set(host_store, object, key, value, policy, &winner);
-        call->result = ledger_name(winner);
-    } else {
-        call->status = assoc_set(host_store, object, key, value, policy);
+    if (event == ON_BIRTH) {
+        roots_note_offered(subject);
+        TRACE("v%lu is made at %lx", value_name(subject), (uintptr_t)subject);
+    } else if (event == ON_COUNT_UP || event == ON_COUNT_DOWN) {
+        TRACE(event == ON_COUNT_UP ? "retain v%lu -> %lu" : "release v%lu -> %lu",
+              value_name(subject), value_references(subject));
+    } else if (event != ON_READ && event != ON_DEATH) {
+        on_callback(event, subject);
     }
-    if (value)
-        ledger_release(value);
-    end(frame);
-    drop(winner);
 }
 
-static void share(struct frame *frame, const struct operation *operation)
+bool scheduler_may_wait(void)
 {
-    void *value = get(&(struct frame){0}, &(struct operation){0}, true);
-    set(frame, HISTORY_SET, operation, value);
+    return !here.call || ((struct frame *)here.call)->may_wait;
 }
 
-static void take(struct frame *frame, const struct operation *operation)
+/* Calls. */
+
+/* The caller has taken the step that begins it. */
+static void make(struct frame *frame)
 {
-    struct history_call *call = begin(frame, HISTORY_TAKE, operation);
-    call->result_policy = ASSOC_SYSTEM; /* which must be overwritten */
-    void *value = assoc_take(host_store, object_word(operation->object), key_word(operation->key),
-                             &call->result_policy);
-    roots_check_result(value);
-    call->result = ledger_name(value);
-    end(frame);
-    drop(call->result_policy & ASSOC_RETAIN_NONATOMIC ? value : NULL);
+    frame->call.thread = scheduler_self();
+    TRACE("-- a call begins at %lu", ticks + 1);
+    call_make(&frame->call);
+    TRACE("-- and returns at %lu", ticks);
+    CHECK(!fake_in_section(), "a call returns inside a read-side section");
 }
 
-static void remove_all(struct frame *frame, enum history_kind kind,
-                       const struct operation *operation)
+static unsigned width_of(size_t object)
 {
-    struct history_call *call = begin(frame, kind, operation);
-    if (kind == HISTORY_DISPOSE)
-        assoc_dispose(host_store, object_word(operation->object));
-    else
-        call->status = assoc_remove_all(host_store, object_word(operation->object));
-    end(frame);
+    return widths[object];
+}
+
+/* Makes a visit of one object, or of all if that is NULL. */
+static void visit(struct frame *frame, struct sighting *seen, bool stopped)
+{
+    void *object = frame->call.object;
+    frame->call.visit = &(struct visit){object ? object_index(object) : 0,
+                                        object ? 1 : object_count,
+                                        HISTORY_KEYS,
+                                        width_of,
+                                        stopped,
+                                        .seen = seen};
+    size_t allocations = arena_totals().allocations, writes = steps_writes();
+    scheduler_stop_others(stopped);
+    make(frame);
+    scheduler_stop_others(false);
+    CHECK(!stopped || (arena_totals().allocations == allocations && steps_writes() == writes),
+          "X6: a stopped visit writes, waits or allocates");
+}
+
+static struct frame visit_of(void *object)
+{
+    return (struct frame){.call = {CALL_VISIT, .object = object, .history = &host_history}};
+}
+
+/* A collection, and then a stopped visit of object a alone. */
+static void collect_garbage(struct frame *frame)
+{
+    struct sighting seen[(object_count + 1) * HISTORY_KEYS];
+    frame->call.object = NULL;
+    visit(frame, seen, true);
+    for (size_t i = 0; i < (size_t)object_count * HISTORY_KEYS; i++)
+        roots_mark(seen[i].value);
+    roots_sweep();
+    run_nested(frame);
+    scheduler_begin_call();
+    *frame = visit_of(object_at(0));
+    visit(frame, seen, true);
 }
 
 /* These have no exact result in a race, but they may not harm it, or be harmed by it. */
-static void maintain(struct frame *frame, const struct operation *operation)
+static void get_stats(void)
+{
+    CHECK(stats_of(store).retired_bytes <= ARENA_BYTES, "X7: more is retired than there is memory");
+}
+
+static void collect(void)
+{
+    assoc_collect(store);
+}
+
+static void live_briefly(void)
+{
+    fake_live_a_brief_heap(
+        &(assoc_config){.allocate = arena_allocate, .deallocate = arena_deallocate},
+        key_index(here.call->key));
+}
+
+static const struct {
+    enum call_kind kind;
+    bool offers; /* a new value */
+    void (*other)(void);
+    bool may_wait;
+} meanings[DO_CROWD] = {
+    [DO_SET] = {CALL_SET, .offers = true},
+    [DO_CLEAR] = {.kind = CALL_SET},
+    [DO_GET] = {.kind = CALL_GET},
+    [DO_RETAINED] = {.kind = CALL_GET_RETAINED},
+    [DO_GET_OR_SET] = {CALL_GET_OR_SET, .offers = true},
+    [DO_CAS] = {CALL_COMPARE_AND_SET, .offers = true},
+    [DO_CAS_CLEAR] = {.kind = CALL_COMPARE_AND_SET},
+    [DO_SHARE] = {CALL_SET, .offers = true},
+    [DO_TAKE] = {.kind = CALL_TAKE},
+    [DO_REMOVE_ALL] = {.kind = CALL_REMOVE_ALL},
+    [DO_DISPOSE] = {.kind = CALL_DISPOSE},
+    [DO_VISIT] = {.kind = CALL_VISIT},
+    [DO_STOPPED] = {.kind = CALL_VISIT},
+    [DO_STATS] = {CALL_OTHER, .other = get_stats},
+    [DO_COLLECT] = {CALL_OTHER, .other = collect, .may_wait = true},
+    [DO_BRIEF_HEAP] = {CALL_OTHER, .other = live_briefly, .may_wait = true},
+    [DO_EXIT] = {CALL_OTHER, .other = fake_exit_thread},
+};
+
+/* Stores `value`, if given, and consumes the reference. Returns one that the call gave. A nested
+ * operation that found no callback runs afterwards. */
+static void *perform(const struct operation *operation, void *value)
 {
     enum verb verb = operation->verb;
-    frame_enter(frame);
-    assoc_status status = ASSOC_OK;
-    if (verb == DO_STATS) {
-        TRACE("-- assoc_get_stats");
-        assoc_stats stats = {.size = sizeof stats};
-        status = assoc_get_stats(host_store, &stats);
-        CHECK(stats.retired_bytes <= ARENA_BYTES, "X7: more is retired than there is memory");
-    } else if (verb == DO_COLLECT) {
-        TRACE("-- assoc_collect");
-        frame->may_wait = true;
-        assoc_collect(host_store);
-    } else if (verb == DO_BRIEF_HEAP) {
-        TRACE("-- a brief heap");
-        frame->may_wait = true;
-        fake_live_a_brief_heap(&callbacks, operation->key);
-    } else {
-        TRACE("-- the thread exits");
-        fake_exit_thread();
+    scheduler_begin_call();
+    if (!value && meanings[verb].offers)
+        value = value_create(NULL, NULL, 1);
+    if (value && !owns(operation->policy)) {
+        value_retain(value);
+        value_pin(value, +1); /* as the host must keep what it assigns */
     }
-    frame_leave(frame, status);
+    roots_note_offered(value);
+    struct frame frame = {
+        {meanings[verb].kind, .object = object_at(operation->object), key_at(operation->key), value,
+         .policy = operation->policy, .other = meanings[verb].other, .history = &host_history},
+        .nested = operation->nests ? operation + 1 : NULL,
+        .may_wait = meanings[verb].may_wait,
+    };
+    if (frame.call.kind == CALL_COMPARE_AND_SET)
+        frame.call.expected = at_start[operation->object][operation->key];
+
+    if (verb == DO_STOPPED)
+        collect_garbage(&frame);
+    else if (verb == DO_VISIT)
+        visit(&frame, (struct sighting[HISTORY_KEYS]){0}, false);
+    else
+        make(&frame);
+    if (frame.call.kind != CALL_GET_OR_SET)
+        roots_check_result(frame.call.result);
+    value_release(value);
+    run_nested(&frame);
+    return frame.call.held;
 }
 
 void host_perform(const struct operation *operation)
 {
-    struct frame frame = {.nested = operation->nests ? operation + 1 : NULL};
-    switch (operation->verb) {
-    case DO_SET:
-    case DO_CLEAR:
-        set(&frame, HISTORY_SET, operation, NULL);
-        break;
-    case DO_GET:
-    case DO_RETAINED:
-        drop(get(&frame, operation, operation->verb == DO_RETAINED));
-        break;
-    case DO_GET_OR_SET:
-        set(&frame, HISTORY_GET_OR_SET, operation, NULL);
-        break;
-    case DO_CAS:
-    case DO_CAS_CLEAR:
-        set(&frame, HISTORY_COMPARE_AND_SET, operation, NULL);
-        break;
-    case DO_SHARE:
-        share(&frame, operation);
-        break;
-    case DO_TAKE:
-        take(&frame, operation);
-        break;
-    case DO_REMOVE_ALL:
-        remove_all(&frame, HISTORY_REMOVE_ALL, operation);
-        break;
-    case DO_DISPOSE:
-        remove_all(&frame, HISTORY_DISPOSE, operation);
-        break;
-    case DO_VISIT:
-        visit_object(&frame, operation->object);
-        break;
-    case DO_STOPPED:
-        visit_stopped(&frame);
-        break;
-    default:
-        maintain(&frame, operation);
-    }
+    bool shares = operation->verb == DO_SHARE;
+    void *held =
+        perform(operation, shares ? perform(&(struct operation){.verb = DO_RETAINED}, NULL) : NULL);
+    /* It goes a step later, so that others can leave this reference as the last. */
+    if (held)
+        scheduler_step(STEP_OTHER);
+    value_release(held);
+}
+
+/* The beginning and the end of a run, when nothing else is running. */
+
+static size_t refusals(void)
+{
+    return arena_totals().failures;
+}
+
+struct runtime runtime = {observe, .reuses = true, .refusals = refusals};
+const bool names_overlap = true;
+
+void host_open(uint64_t flags)
+{
+    assoc_config config = runtime_config();
+    config.forbids = NULL; /* which would keep every set from the fast path */
+    config.allocate = arena_allocate;
+    config.deallocate = arena_deallocate;
+    config.flags = flags;
+    CHECK(assoc_store_create(&config, &store) == ASSOC_OK, "cannot create the store");
+}
+
+void host_expect(unsigned object, unsigned key)
+{
+    widths[object] = key < widths[object] ? widths[object] : (uint8_t)(key + 1);
+    object_count = object < object_count ? object_count : object + 1;
+}
+
+/* A get that stays out of the history. */
+static const void *peek(unsigned object, unsigned key)
+{
+    struct frame frame = {.call = {CALL_GET, .object = object_at(object), key_at(key)}};
+    scheduler_begin_call();
+    call_make(&frame.call);
+    value_release(frame.call.held);
+    return frame.call.result;
 }
 
 void host_note_start(unsigned object, unsigned key)
 {
-    at_start[object][key] = visit_peek(object, key);
+    at_start[object][key] = peek(object, key);
+}
+
+void host_audit(void)
+{
+    TRACE("-- the audit");
+    struct sighting seen[(object_count + 1) * HISTORY_KEYS];
+    struct frame frame = visit_of(NULL);
+    scheduler_begin_call();
+    visit(&frame, seen, true);
+    size_t objects = 0, associations = 0;
+    for (unsigned object = 0; object < object_count; object++) {
+        size_t before = associations;
+        for (unsigned key = 0; key < widths[object]; key++) {
+            const void *value = seen[object * HISTORY_KEYS + key].value;
+            CHECK(peek(object, key) == value, "a get and the visit disagree on o%u k%u", object,
+                  key);
+            associations += value != NULL;
+        }
+        objects += associations > before;
+    }
+    assoc_stats stats = stats_of(store);
+    CHECK(stats.objects == objects && stats.associations == associations &&
+              stats.bytes == arena_totals().bytes,
+          "X7: %zu objects, %zu associations and %zu bytes are counted as %zu, %zu and %zu",
+          objects, associations, arena_totals().bytes, stats.objects, stats.associations,
+          stats.bytes);
+    CHECK(!stats.retired_bytes, "M3: %zu bytes stay retired when all should have been freed",
+          stats.retired_bytes);
+}
+
+static void destroy(void)
+{
+    assoc_store_destroy(store);
+}
+
+void host_close(void)
+{
+    TRACE("-- assoc_store_destroy");
+    scheduler_begin_call();
+    make(&(struct frame){{CALL_OTHER, .other = destroy}, .may_wait = true});
+    CHECK(!arena_totals().bytes, "S4: %zu bytes have leaked", arena_totals().bytes);
+    arena_check_poison();
+    pool_check_balance();
 }

@@ -1,28 +1,29 @@
-/* The explorer as the store's host: it makes the scenario's calls, and records them. */
+/* Makes a scenario's calls through the shared runtime. Each callback is a step. */
 #ifndef EXPLORE_HOST_H
 #define EXPLORE_HOST_H
 
 #include "scenario.h"
 
-enum { HOST_SPACING = 16 };
+#include <history/history.h>
 
-extern assoc_store *host_store;
+/* The calls of this run. */
+extern struct history host_history;
 
-static inline void *object_word(uintptr_t object)
-{
-    return (void *)((object + 1) * HOST_SPACING);
-}
+void host_open(uint64_t flags);
 
-/* Key 0 is NULL, and each other is also an object's address. */
-static inline const void *key_word(uintptr_t key)
-{
-    return (void *)(key * HOST_SPACING);
-}
+/* Says that the scenario uses this key, so that visits must account for it. */
+void host_expect(unsigned object, unsigned key);
+
+/* Notes what the key holds now, for `cas` to expect. */
+void host_note_start(unsigned object, unsigned key);
 
 /* Performs `operation` and those nested in it. */
 void host_perform(const struct operation *operation);
 
-/* Notes what the key holds now, for `cas` to expect. */
-void host_note_start(unsigned object, unsigned key);
+/* Adds a stopped visit to the history, and checks that gets and the statistics agree with it. */
+void host_audit(void);
+
+/* Destroys the store, and checks that every byte and reference came back. */
+void host_close(void);
 
 #endif

@@ -1,9 +1,12 @@
-/* The schedule explorer's command line. docs/verification.md says what it checks. */
+/* The schedule explorer. docs/verification.md says what it checks. Its files call one way:
+ *
+ *     main -> report, suites -> generate, catalog, search -> run -> snapshot, verdict, host
+ *          -> steps -> roots, arena -> scheduler -> fiber, trace, scenario */
+#include "report.h"
 #include "run.h"
 #include "search.h"
 #include "snapshot.h"
 #include "suites.h"
-#include "trace.h"
 
 #include <dice.h>
 #include <err.h>
@@ -51,7 +54,7 @@ static void search_one(void)
     run_prepare(&scenario);
     if (one_schedule) {
         search_replay(one_schedule);
-        trace_print();
+        report_print();
     } else {
         search_exhaustively(effort.preemptions);
     }
@@ -72,7 +75,7 @@ int main(int argc, char **argv)
         find_suite(*name);
     scheduler_init();
     snapshot_init();
-    trace_catch_signals();
+    report_failures();
 
     if (one_scenario)
         search_one();

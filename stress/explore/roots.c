@@ -1,12 +1,13 @@
 #include "roots.h"
 
-#include "ledger.h"
 #include "scheduler.h"
 #include "trace.h"
 
-/* Sets of the ledger's addresses. Address 0 stands for every word that is not a value. */
+#include <runtime/ledger.h>
+
+/* Sets of the pool's addresses. Address 0 stands for every word that is not a value. */
 __extension__ typedef unsigned __int128 value_set;
-_Static_assert(LEDGER_ADDRESSES <= 128, "a bit for each address");
+_Static_assert(REUSED_ADDRESSES <= 128, "a bit for each address");
 
 static struct roots {
     value_set read[ACTORS], lost[ACTORS], offered, marked;
@@ -14,7 +15,7 @@ static struct roots {
 
 static value_set only(uintptr_t word)
 {
-    return (value_set)1 << ledger_address(word);
+    return (value_set)1 << pool_address(word);
 }
 
 void roots_begin_race(void)
@@ -47,5 +48,5 @@ void roots_sweep(void)
 void roots_check_result(const void *value)
 {
     CHECK(!(only((uintptr_t)value) & roots.lost[scheduler_self()] & ~roots.offered),
-          "X6: a call returns v%lu, which a collector would have swept", ledger_last_name(value));
+          "X6: a call returns v%lu, which a collector would have swept", value_name(value));
 }

@@ -2,11 +2,10 @@
 
 #include "arena.h"
 #include "host.h"
-#include "ledger.h"
-#include "record.h"
 #include "roots.h"
+#include "snapshot.h"
 #include "trace.h"
-#include "visit.h"
+#include "verdict.h"
 
 #include <limits.h>
 #include <tiny_tuning.h>
@@ -16,7 +15,7 @@ enum { MAX_WEAR = 10, DEFAULT_WEAR_LIMIT = MAX_CHOICES /* out of reach */ };
 struct knobs knobs;
 
 static const struct scenario *prepared;
-static assoc_config config;
+static uint64_t flags;
 static struct operation warm_up;
 static struct run_totals totals;
 
@@ -30,7 +29,7 @@ static const struct operation *after(const struct operation *operation)
 static bool allocates(const struct operation *operation)
 {
     size_t allocations = arena_totals().allocations;
-    visit_expect(operation->object, operation->key);
+    host_expect(operation->object, operation->key);
     host_perform(operation);
     return arena_totals().allocations != allocations;
 }
@@ -77,7 +76,7 @@ static void warm_threads(unsigned object, unsigned key)
 
 static void create_store(const struct program *setup)
 {
-    config = callbacks;
+    flags = 0;
     knobs = (struct knobs){.patience = 1, .wear_limit = DEFAULT_WEAR_LIMIT, .shrink_floor = 1};
     for (const struct operation *at = setup->operations; at < setup->operations + setup->count;
          at++) {
@@ -86,10 +85,10 @@ static void create_store(const struct program *setup)
         else if (at->verb == DO_WEAR_LIMIT)
             knobs.wear_limit = at->key;
         else if (at->verb == DO_MANUAL)
-            config.flags |= ASSOC_MANUAL_COLLECT;
+            flags |= ASSOC_MANUAL_COLLECT;
     }
     knobs.hash_mask = knobs.seed ? UINTPTR_MAX : 0;
-    CHECK(assoc_store_create(&config, &host_store) == ASSOC_OK, "cannot create the store");
+    host_open(flags);
 }
 
 static void set_up(const struct program *setup)
@@ -127,17 +126,17 @@ void run_prepare(const struct scenario *scenario)
     prepared = scenario;
     totals.scenarios++;
     snapshot_restore(SNAPSHOT_PRISTINE);
-    trace_begin(scenario);
+    trace_clear();
     create_store(&scenario->setup);
 
-    for_each_key(&scenario->setup, visit_expect);
+    for_each_key(&scenario->setup, host_expect);
     for (unsigned thread = 0; thread < scenario->thread_count; thread++)
-        for_each_key(&scenario->threads[thread], visit_expect);
+        for_each_key(&scenario->threads[thread], host_expect);
     set_up(&scenario->setup);
     for (unsigned thread = 0; thread < scenario->thread_count; thread++)
         for_each_key(&scenario->threads[thread], host_note_start);
     scheduler_begin_call(); /* lets the reclaimer finish */
-    record_start();
+    verdict_start(&host_history);
     snapshot_save(SNAPSHOT_START);
 }
 
@@ -152,7 +151,7 @@ static void run_thread(void)
 void run_schedule(chooser *choose)
 {
     snapshot_restore(SNAPSHOT_START);
-    trace_begin(prepared);
+    trace_clear();
     roots_begin_race();
     struct arena_totals before = arena_totals();
     scheduler_race(prepared->thread_count, run_thread, choose);
@@ -160,19 +159,16 @@ void run_schedule(chooser *choose)
     totals.with_allocation += arena_totals().allocations > before.allocations;
     totals.with_failed_allocation += arena_totals().failures > before.failures;
 
-    if (config.flags & ASSOC_MANUAL_COLLECT || fake_refused_a_thread())
+    if (flags & ASSOC_MANUAL_COLLECT || fake_refused_a_thread())
         host_perform(&(struct operation){.verb = DO_COLLECT});
-    visit_audit();
-    record_check();
+    host_audit();
+    verdict_check(&host_history);
+    host_close();
+}
 
-    struct frame frame = {.may_wait = true};
-    frame_enter(&frame);
-    TRACE("-- assoc_store_destroy");
-    assoc_store_destroy(host_store);
-    frame_leave(&frame, ASSOC_OK);
-    CHECK(!arena_totals().bytes, "S4: %zu bytes have leaked", arena_totals().bytes);
-    arena_check_poison();
-    ledger_check_balance();
+const struct scenario *run_scenario(void)
+{
+    return prepared;
 }
 
 struct run_totals run_totals(void)

@@ -11,6 +11,9 @@ void run_prepare(const struct scenario *scenario);
  * well. */
 void run_schedule(chooser *choose);
 
+/* The one that was prepared last. */
+const struct scenario *run_scenario(void);
+
 struct run_totals {
     unsigned long scenarios, schedules;
     unsigned long with_allocation, with_failed_allocation; /* of those schedules */

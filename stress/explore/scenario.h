@@ -33,8 +33,7 @@ enum verb {
     DO_REMOVE_ALL,
     DO_DISPOSE,
     DO_VISIT,
-    DO_STOPPED, /* stops the other threads and visits every object; then again, for object a alone
-                 */
+    DO_STOPPED, /* stops the others and visits every object; then again, for object a alone */
     DO_STATS,
     DO_COLLECT,
     DO_BRIEF_HEAP, /* another store lives and dies; with 1 it collects too. Needs DO_MANUAL. */

@@ -1,11 +1,13 @@
 #include "scheduler.h"
 
 #include "fiber.h"
-#include "snapshot.h"
 #include "trace.h"
+
+#include <runtime/call.h>
 
 enum { PATIENCE = 4 };
 
+static const char *const names[ACTORS] = {"T0", "T1", "T2", "T3 (host)", "T4 (reclaimer)"};
 static struct fiber fibers[ACTORS];
 static uint8_t choices[MAX_CHOICES];
 static unsigned longest_call;
@@ -56,14 +58,18 @@ static void switch_to(unsigned next)
     fake_save_locals(self);
     fake_load_locals(next);
     run.self = next;
+    trace_thread = names[next];
+    struct call *own = here.call;
+    here.call = NULL;
     fiber_switch(&fibers[self], &fibers[next]);
+    here.call = own;
 }
 
 void scheduler_count_step(void)
 {
     unsigned steps = ++run.threads[run.self].steps;
-    CHECK(steps <= STEP_BOUND, "not lock-free: %s has taken %d steps in one call",
-          scheduler_name(run.self), STEP_BOUND);
+    CHECK(steps <= STEP_BOUND, "not lock-free: %s has taken %d steps in one call", trace_thread,
+          STEP_BOUND);
     if (run.self < HOST && steps > longest_call)
         longest_call = steps;
 }
@@ -190,6 +196,7 @@ void scheduler_race(unsigned count, void (*body)(void), chooser *choose)
 
 void scheduler_init(void)
 {
+    trace_thread = names[HOST];
     fake_reset(1U << 2); /* two threads race on one bin, and the third has another */
     for (unsigned thread = 0; thread < MAX_THREADS; thread++)
         fiber_create(&fibers[thread], run_thread);
@@ -199,12 +206,6 @@ void scheduler_init(void)
 unsigned scheduler_self(void)
 {
     return run.self;
-}
-
-const char *scheduler_name(unsigned thread)
-{
-    static const char *const names[ACTORS] = {"T0", "T1", "T2", "T3 (host)", "T4 (reclaimer)"};
-    return names[thread];
 }
 
 unsigned scheduler_longest_call(void)

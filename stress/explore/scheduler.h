@@ -38,8 +38,6 @@ void scheduler_init(void);
 /* Runs `body` on threads 0 to `count` - 1 until all have finished. Only the host calls it. */
 void scheduler_race(unsigned count, void (*body)(void), chooser *choose);
 
-const char *scheduler_name(unsigned thread);
-
 /* Returns when the running thread may take its next step. */
 void scheduler_step(enum step step);
 

@@ -2,21 +2,24 @@
 
 #include "arena.h"
 
-#include <assoc/assoc.h>
 #include <dlfcn.h>
 #include <err.h>
 #include <link.h>
+#include <runtime/call.h>
 #include <string.h>
 
 enum {
-    REGIONS = 3,
+    REGIONS = 5,
     LIBRARY_BYTES = 1 << 18, /* with room for coverage data */
     SNAPSHOT_BYTES = 2 * ARENA_BYTES + LIBRARY_BYTES,
 };
 
 extern char __start_rewound[], __stop_rewound[];
 
-static struct region library_data;
+static struct region {
+    void *start;
+    size_t size;
+} library_data;
 
 static struct {
     struct region regions[REGIONS];
@@ -50,7 +53,9 @@ void snapshot_save(enum snapshot snapshot)
     struct region *regions = snapshots[snapshot].regions;
     regions[0] = (struct region){__start_rewound, (size_t)(__stop_rewound - __start_rewound)};
     regions[1] = library_data;
-    regions[2] = arena_in_use();
+    regions[2] = (struct region){&store, sizeof(void *)};
+    regions[3].start = arena_state(&regions[3].size);
+    regions[4].start = pool_state(&regions[4].size);
     char *bytes = snapshots[snapshot].bytes;
     for (unsigned i = 0; i < REGIONS; bytes += regions[i++].size)
         memcpy(bytes, regions[i].start, regions[i].size);

@@ -4,11 +4,6 @@
 #ifndef EXPLORE_SNAPSHOT_H
 #define EXPLORE_SNAPSHOT_H
 
-#include <stddef.h>
-
-/* Marks a variable of the explorer as a part of the run. */
-#define REWOUND __attribute__((section("rewound")))
-
 enum snapshot { SNAPSHOT_PRISTINE, SNAPSHOT_START, SNAPSHOT_BRINK, SNAPSHOTS };
 
 /* Finds the library and saves SNAPSHOT_PRISTINE. */
@@ -16,10 +11,5 @@ void snapshot_init(void);
 
 void snapshot_save(enum snapshot snapshot);
 void snapshot_restore(enum snapshot snapshot);
-
-struct region {
-    void *start;
-    size_t size;
-};
 
 #endif

@@ -1,15 +1,15 @@
-/* The library's atomic steps. Each is sequentially consistent here, whatever order it names. */
+#include "steps.h"
+
 #include "arena.h"
 #include "roots.h"
 #include "scheduler.h"
-#include "system.h"
 #include "trace.h"
 
 #include <update.h>
 
 static size_t writes;
 
-size_t system_writes(void)
+size_t steps_writes(void)
 {
     return writes;
 }

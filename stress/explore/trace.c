@@ -1,39 +1,30 @@
 #include "trace.h"
 
-#include "record.h"
-#include "scheduler.h"
-
 #include <dlfcn.h>
 #include <err.h>
-#include <errno.h>
-#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/time.h>
-#include <unistd.h>
 
-enum { LINES = 512, WATCHDOG_SECONDS = 5 }; /* a longer trace keeps its end */
+enum { LINES = 512 }; /* a longer trace keeps its end */
 
 static struct line {
     const void *code;
     const char *format;
     uintptr_t words[3];
-    unsigned thread;
+    const char *thread;
 } lines[LINES];
 static size_t line_count;
-static const struct scenario *traced;
-static volatile sig_atomic_t run_began;
+REWOUND const char *trace_thread;
 
 void trace_note(const void *code, const char *format, uintptr_t a, uintptr_t b, uintptr_t c)
 {
-    lines[line_count++ % LINES] = (struct line){code, format, {a, b, c}, scheduler_self()};
+    lines[line_count++ % LINES] = (struct line){code, format, {a, b, c}, trace_thread};
 }
 
-void trace_begin(const struct scenario *scenario)
+void trace_clear(void)
 {
-    traced = scenario;
     line_count = 0;
-    run_began = true;
 }
 
 /* Starts addr2line on the lines from `first` on. For each that has code, it gives the address on
@@ -79,12 +70,12 @@ static void print_source(FILE *sources)
 void trace_print(void)
 {
     size_t first = line_count > LINES ? line_count - LINES : 0;
-    printf("Scenario: %s\n%s", traced->text, first ? "  ...\n" : "");
+    fputs(first ? "  ...\n" : "", stdout);
     FILE *sources = open_sources(first);
     for (size_t i = first; i < line_count; i++) {
         const struct line *line = &lines[i % LINES];
         if (i == first || line->thread != lines[(i - 1) % LINES].thread)
-            printf("%s:\n", scheduler_name(line->thread));
+            printf("%s:\n", line->thread);
         int width = printf("    ");
         width += printf(line->format, line->words[0], line->words[1], line->words[2]);
         if (line->code) {
@@ -94,41 +85,4 @@ void trace_print(void)
         putchar('\n');
     }
     pclose(sources);
-    printf("Calls (T%d sets up and audits; v203 is the third value to live at address 3):\n", HOST);
-    record_print(stdout);
-}
-
-static void report(const char *complaint, const char *file, int line)
-{
-    (void)file, (void)line;
-    trace_print();
-    printf("FAILED: %s", complaint);
-    printf("\nReplay: %s --scenario '%s' --schedule '", program_invocation_name, traced->text);
-    scheduler_print_schedule(stdout);
-    puts("'");
-    fflush(stdout);
-    _exit(1);
-}
-
-static void on_signal(int signal)
-{
-    if (signal != SIGVTALRM)
-        FAIL("%s", strsignal(signal));
-    if (!run_began)
-        FAIL("a loop that takes no step never ends");
-    run_began = false;
-}
-
-void trace_catch_signals(void)
-{
-    static char stack[1 << 18];
-    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGVTALRM};
-    check_report = report;
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
-    sigaddset(&action.sa_mask, SIGVTALRM);
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        sigaction(signals[i], &action, NULL);
-    struct timeval period = {.tv_sec = WATCHDOG_SECONDS};
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);
 }

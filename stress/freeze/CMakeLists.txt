@@ -16,7 +16,8 @@ endif()
 
 include(${PROJECT_SOURCE_DIR}/bench/baselines/Baselines.cmake)
 add_executable(assoc-freeze-spinlock spinlock.c)
-target_link_libraries(assoc-freeze-spinlock PRIVATE stress_freezer assoc_spinlock)
+# The baseline comes first, and wins. The library only supplies the calls that it lacks, never made.
+target_link_libraries(assoc-freeze-spinlock PRIVATE stress_freezer stress_host assoc_spinlock assoc)
 set_target_properties(assoc-freeze-spinlock PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stress)
 

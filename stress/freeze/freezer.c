@@ -53,8 +53,8 @@ static void freeze(void)
 {
     me->to_be_frozen = false;
     freezes++;
-    in_call += host_in_call();
-    in_rebuild += host_in_call() && tally_mine(TALLY_TABLES) > me->tables_before_call;
+    in_call += here.call != NULL;
+    in_rebuild += here.call && tally_mine(ON_ALLOCATE) > me->tables_before_call;
     settle_and_wait();
 }
 
@@ -69,7 +69,7 @@ static void begin_call(void *object, const void *key)
 {
     atomic_store_explicit(&me->object, object, memory_order_relaxed);
     atomic_store_explicit(&me->key, key, memory_order_relaxed);
-    me->tables_before_call = tally_mine(TALLY_TABLES);
+    me->tables_before_call = tally_mine(ON_ALLOCATE);
 }
 
 static void call_on(void *object, const void *key)
@@ -117,10 +117,10 @@ static void work_until_frozen(void)
 
 static void work_through_steps(void)
 {
-    long tables = tally_mine(TALLY_TABLES);
+    long tables = tally_mine(ON_ALLOCATE);
     for (unsigned i = 0; i < plan.steps; i++)
         step();
-    rebuilds += tally_mine(TALLY_TABLES) - tables;
+    rebuilds += tally_mine(ON_ALLOCATE) - tables;
 }
 
 /* A thread's first call and first retaining get may lock (C4), so they come before any freeze. */

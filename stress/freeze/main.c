@@ -46,7 +46,7 @@ static void callbacks(const struct options *options)
 {
     freezer_open(options, without_reclaimer, call_any);
     for (double end = now() + options->seconds; goes_on(end);)
-        for (enum event where = 0; where < EVENTS; where++)
+        for (enum event where = 0; where <= ON_DEATH; where++)
             progress_round(options->threads, where);
     finish();
 }

@@ -1,5 +1,6 @@
 /* The checker accepts what the contract allows, and rejects the nearest thing that it does not. */
-#include "history.h"
+#include <check.h>
+#include <history/history.h>
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -10,14 +11,13 @@
 
 #define CALL(what, from, to, ...)                                                                  \
     {                                                                                              \
-        .kind = HISTORY_##what, .invoked = (from), .returned = (to), __VA_ARGS__                   \
+        .kind = CALL_##what, .invoked = (from), .returned = (to), __VA_ARGS__                      \
     }
 #define OWNS(word) .value = (word), .policy = ASSOC_RETAIN
 #define SYSTEM(word) .value = (word), .policy = ASSOC_RETAIN | ASSOC_SYSTEM
 #define FIRST .first_association = true
 #define RELEASED(...)                                                                              \
     .released = {__VA_ARGS__}, .release_count = sizeof((int[]){__VA_ARGS__}) / sizeof(int)
-#define COUNT(calls) (sizeof(calls) / sizeof *(calls))
 
 /* `calls` is linearizable, and would not be with `field` set to `wrong`. */
 #define ASSERT_HINGES_ON(calls, field, wrong)                                                      \

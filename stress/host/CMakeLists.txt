@@ -1,10 +1,8 @@
 # The host that the real-thread programs share. It names no store, so each program picks its own.
 find_package(Threads REQUIRED)
-add_library(stress_host STATIC
-  audit.c calls.c calls_extended.c crew.c field.c heap.c host.c interrupt.c options.c
-  tally.c value.c)
+add_library(stress_host STATIC calls.c crew.c field.c heap.c host.c interrupt.c options.c tally.c)
 target_include_directories(stress_host PUBLIC ..)
-target_link_libraries(stress_host PUBLIC test_basics Threads::Threads)
+target_link_libraries(stress_host PUBLIC test_runtime Threads::Threads)
 
 # add_stress_program(NAME SOURCE...) builds NAME on the shipped library and NAME-tiny on assoc_tiny,
 # both in stress/. What they need is linked to the target NAME-objects.

@@ -1,84 +1,119 @@
-/* The calls that the spinlock baseline has too. */
 #include "calls.h"
 
-#include "calls_common.h"
+#include "check.h"
 #include "dice.h"
+#include "tally.h"
 
 assoc_policy owning_policy(void)
 {
     static const assoc_policy policies[] = {ASSOC_RETAIN_NONATOMIC, ASSOC_COPY_NONATOMIC,
                                             ASSOC_RETAIN, ASSOC_COPY};
-    return policies[roll(COUNT(policies))];
+    return PICK(policies);
 }
 
-static bool set_value(void *object, const void *key, struct value *value, assoc_policy policy)
+/* Consumes the caller's reference to the value. Keeps the one that the call gives. */
+static struct call hold(struct call call)
 {
-    struct frame frame = {0};
-    host_enter(&frame);
-    require_ok(assoc_set(store, object, key, value, policy));
-    host_leave(&frame);
-    CHECK(frame.first_associations <= (value != NULL), "W4: a first_association too many");
-    return frame.first_associations;
+    call_make(&call);
+    tally_add(TALLY_CALLS, 1);
+    value_release(call.value == immortal ? NULL : call.value);
+    return call;
+}
+
+static struct call make(struct call call)
+{
+    call = hold(call);
+    value_release(call.held);
+    return call;
 }
 
 bool call_set(void *object, const void *key, uint64_t number, assoc_policy policy)
 {
-    if (is_assign(policy))
-        return set_value(object, key, &immortal, policy);
-    struct value *value = host_new_value(object, key, number);
-    bool first = set_value(object, key, value, policy);
-    host_drop(value);
-    return first;
+    void *value = owns(policy) ? value_create(object, key, number) : immortal;
+    return make((struct call){CALL_SET, .object = object, key, value, .policy = policy})
+        .first_association;
 }
 
 void call_clear(void *object, const void *key)
 {
-    set_value(object, key, NULL, ASSOC_RETAIN);
+    make((struct call){CALL_SET, .object = object, key, .policy = ASSOC_RETAIN});
 }
 
-bool call_get(const void *object, const void *key)
+bool call_get(void *object, const void *key)
 {
-    struct frame frame = {.is_get = true};
-    host_enter(&frame);
-    struct value *value = assoc_get(store, object, key);
-    host_leave(&frame);
-    CHECK(!frame.autoreleased || frame.autoreleased == value,
-          "R1: a get autoreleased one value and returned another");
-    consume(frame.autoreleased, object, key);
-    return value;
+    return make((struct call){CALL_GET, .object = object, key}).result;
 }
 
-struct value *hold(const void *object, const void *key)
+uint64_t call_get_retained(void *object, const void *key)
 {
-    struct frame frame = {.is_get = true};
-    host_enter(&frame);
-    struct value *value = assoc_get_retained(store, object, key);
-    host_leave(&frame);
-    return value;
+    return make((struct call){CALL_GET_RETAINED, .object = object, key}).number;
 }
 
-uint64_t call_get_retained(const void *object, const void *key)
+void call_remove_all(void *object)
 {
-    return consume(hold(object, key), object, key);
+    make((struct call){CALL_REMOVE_ALL, .object = object});
 }
 
-void call_dispose(const void *object)
+void call_dispose(void *object)
 {
-    struct frame frame = {0};
-    host_enter(&frame);
-    assoc_dispose(store, object);
-    host_leave(&frame);
+    make((struct call){CALL_DISPOSE, .object = object});
+}
+
+uint64_t call_take(void *object, const void *key)
+{
+    struct call call = make((struct call){CALL_TAKE, .object = object, key});
+    CHECK(owns(call.result_policy) == (call.result && call.result != immortal),
+          "X4: take paired a value with another's policy");
+    return call.number;
+}
+
+uint64_t call_get_or_set(void *object, const void *key, uint64_t number, assoc_policy policy)
+{
+    void *value = value_create(object, key, number);
+    struct call call =
+        make((struct call){CALL_GET_OR_SET, .object = object, key, value, .policy = policy});
+    CHECK(call.status == ASSOC_OK || call.result != value, "X2: a value wins and conflicts");
+    return call.number;
+}
+
+bool call_increment(void *object, const void *key, assoc_policy policy)
+{
+    struct call old = hold((struct call){CALL_GET_RETAINED, .object = object, key});
+    void *value = value_create(object, key, old.held == immortal ? 1 : old.number + 1);
+    struct call call =
+        make((struct call){CALL_COMPARE_AND_SET, .object = object, key, value, old.held, policy});
+    value_release(old.held);
+    return call.status == ASSOC_OK;
+}
+
+void call_visit_with(void *object, struct visit *visit)
+{
+    make((struct call){CALL_VISIT, .object = object, .visit = visit});
+    for (struct sighting *seen = visit->seen; seen < visit->seen + visit->objects * visit->keys;
+         seen++)
+        CHECK(!seen->value || owns(seen->policy) == (seen->value != immortal),
+              "X7: a visit paired a value with another's policy");
+}
+
+size_t call_visit(void *object, uint64_t *numbers, unsigned keys)
+{
+    struct sighting seen[MAX_KEYS];
+    struct visit visit = {object_index(object), 1, MAX_KEYS, .seen = seen};
+    call_visit_with(object, &visit);
+    for (unsigned key = 0; key < keys; key++)
+        numbers[key] = seen[key].number;
+    return visit.entries;
 }
 
 /* Brings a value back to a key that it has left, as an ABA fault needs. */
 static void clear_and_restore(void *object, const void *key)
 {
-    struct value *value = hold(object, key);
-    value_inspect(value, object, key);
+    void *value = hold((struct call){CALL_GET_RETAINED, .object = object, key}).held;
     if (one_in(2))
         call_clear(object, key);
-    set_value(object, key, value, value == &immortal ? ASSOC_ASSIGN : ASSOC_RETAIN);
-    host_drop(value);
+    make((struct call){CALL_SET, .object = object, key, value,
+                       .policy = value == immortal ? ASSOC_ASSIGN : ASSOC_RETAIN});
+    value_release(value == immortal ? value : NULL);
 }
 
 void call_any_basic(void *object, const void *key)
@@ -96,4 +131,30 @@ void call_any_basic(void *object, const void *key)
         call_clear(object, key);
     else
         call_dispose(object);
+}
+
+void call_any(void *object, const void *key)
+{
+    switch (roll(24)) {
+    case 0:
+        call_get_or_set(object, key, 1, owning_policy());
+        break;
+    case 1:
+        call_increment(object, key, owning_policy());
+        break;
+    case 2:
+        call_take(object, key);
+        break;
+    case 3:
+        call_visit(object, NULL, 0);
+        break;
+    case 4:
+        call_set(object, key, 1, (one_in(8) ? ASSOC_ASSIGN : owning_policy()) | ASSOC_SYSTEM);
+        break;
+    case 5:
+        call_remove_all(object);
+        break;
+    default:
+        call_any_basic(object, key);
+    }
 }

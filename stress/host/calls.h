@@ -1,11 +1,10 @@
-/* The store's calls, each with the checks that hold whatever else is running. Values go in and
- * come out as their numbers, with 0 for none. */
+/* The store's calls, for brevity: values go in and come out as their numbers, with 0 for none. */
 #ifndef STRESS_HOST_CALLS_H
 #define STRESS_HOST_CALLS_H
 
 #include "host.h"
 
-enum { MAX_KEYS = 1024 }; /* a visited object has keys below key_at(MAX_KEYS) */
+enum { MAX_KEYS = 192 }; /* a visited object has keys below key_at(MAX_KEYS) */
 
 /* How many keys an object uses, by turns: what fits its line, what just does not, and many. */
 enum { WIDTHS = 4, MANY_KEYS = 40 };
@@ -22,11 +21,11 @@ bool call_set(void *object, const void *key, uint64_t number, assoc_policy polic
 void call_clear(void *object, const void *key);
 
 /* Returns whether there was a value, which may have been borrowed and so cannot be read. */
-bool call_get(const void *object, const void *key);
-uint64_t call_get_retained(const void *object, const void *key);
-void call_remove_all(const void *object);
-void call_dispose(const void *object);
-uint64_t call_take(const void *object, const void *key);
+bool call_get(void *object, const void *key);
+uint64_t call_get_retained(void *object, const void *key);
+void call_remove_all(void *object);
+void call_dispose(void *object);
+uint64_t call_take(void *object, const void *key);
 
 /* Returns the winner. */
 uint64_t call_get_or_set(void *object, const void *key, uint64_t number, assoc_policy policy);
@@ -35,9 +34,8 @@ uint64_t call_get_or_set(void *object, const void *key, uint64_t number, assoc_p
 bool call_increment(void *object, const void *key, assoc_policy policy);
 
 /* Fills in the numbers under the first `keys` keys. Returns how many entries there were in all. */
-unsigned call_visit(const void *object, uint64_t *numbers, unsigned keys);
-
-void call_get_stats(assoc_stats *stats);
+size_t call_visit(void *object, uint64_t *numbers, unsigned keys);
+void call_visit_with(void *object, struct visit *visit);
 
 /* Makes a random call on the key or its object, from among those that the spinlock baseline has. */
 void call_any_basic(void *object, const void *key);

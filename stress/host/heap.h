@@ -2,12 +2,7 @@
 #ifndef STRESS_HOST_HEAP_H
 #define STRESS_HOST_HEAP_H
 
-#include <stddef.h>
-
-struct heap {
-    void *(*allocate)(size_t size, size_t alignment);
-    void (*deallocate)(void *block, size_t size);
-};
+#include <runtime/ledger.h>
 
 /* malloc, which the sanitizers watch. */
 const struct heap *system_heap(void);

@@ -3,133 +3,84 @@
 #include "check.h"
 #include "tally.h"
 
-assoc_store *store;
-static struct host_setup host;
-static _Thread_local struct frame *innermost;
+void *immortal;
+static void (*interlude)(enum event event, void *subject);
 
-static void notify(enum event event, void *subject)
+static void observe(enum event event, void *subject)
 {
-    if (host.interlude)
-        host.interlude(event, subject);
+    tally_add(event, 1);
+    if (interlude && event <= ON_DEATH)
+        interlude(event, subject);
 }
 
-static void bury(struct value *value)
+static void *allocate(void *context, size_t size, size_t alignment)
 {
-    notify(ON_DEATH, value);
-    value_free(host.heap, value);
-}
-
-static void *on_retain(void *context, void *value)
-{
-    (void)context;
-    notify(ON_RETAIN, value);
-    value_retain(value);
-    return value;
-}
-
-static void on_release(void *context, void *value)
-{
-    (void)context;
-    notify(ON_RELEASE, value);
-    if (value_release(value)) {
-        CHECK(!innermost || !innermost->is_get, "R3: a get dropped a last reference");
-        bury(value);
-    }
-}
-
-static void *on_copy(void *context, void *value)
-{
-    (void)context;
-    notify(ON_COPY, value);
-    const struct value *original = value;
-    return innermost->copy = host_new_value(original->object, original->key, original->number);
-}
-
-static void on_autorelease(void *context, void *value)
-{
-    (void)context;
-    notify(ON_AUTORELEASE, value);
-    CHECK(innermost->is_get && !innermost->autoreleased, "R1: an autorelease too many");
-    innermost->autoreleased = value;
-}
-
-static void on_first_association(void *context, void *object)
-{
-    (void)context;
-    notify(ON_FIRST_ASSOCIATION, object);
-    innermost->first_associations++;
-}
-
-static bool on_forbids(void *context, void *object)
-{
-    (void)context;
-    notify(ON_FORBIDS, object);
-    return false;
-}
-
-static void *on_allocate(void *context, size_t size, size_t alignment)
-{
-    (void)context;
-    tally_add(TALLY_TABLES, 1);
     tally_add(TALLY_TABLE_BYTES, (long)size);
-    notify(ON_ALLOCATE, NULL);
-    return host.heap->allocate(size, alignment);
+    callback_begins(context, ON_ALLOCATE, NULL);
+    return runtime.heap->allocate(size, alignment);
 }
 
-static void on_deallocate(void *context, void *block, size_t size, size_t alignment)
+static void deallocate(void *context, void *block, size_t size, size_t alignment)
 {
-    (void)context, (void)alignment;
-    notify(ON_DEALLOCATE, block);
-    host.heap->deallocate(block, size);
+    (void)alignment;
+    callback_begins(context, ON_DEALLOCATE, block);
+    runtime.heap->deallocate(block, size);
     tally_add(TALLY_TABLE_BYTES, -(long)size);
 }
 
+struct runtime runtime = {.observe = observe};
+const bool names_overlap = true;
+
 void host_open(struct host_setup setup)
 {
-    host = setup;
-    if (!host.heap)
-        host.heap = system_heap();
+    runtime.heap = setup.heap ? setup.heap : system_heap();
+    interlude = setup.interlude;
     tally_reset();
-    const assoc_config config = {
-        .size = sizeof config,
-        .retain = on_retain,
-        .release = on_release,
-        .copy = on_copy,
-        .autorelease = on_autorelease,
-        .first_association = on_first_association,
-        .forbids = on_forbids,
-        .allocate = setup.malloc_tables ? NULL : on_allocate,
-        .deallocate = setup.malloc_tables ? NULL : on_deallocate,
-        .flags = setup.flags,
-    };
-    assoc_status status = assoc_store_create(&config, &store);
-    CHECK(status == ASSOC_OK, "assoc_store_create failed with status %d", status);
+    immortal = value_create(NULL, NULL, UINT64_MAX);
+    value_pin(immortal, +1);
+    assoc_config config = runtime_config();
+    config.allocate = setup.malloc_tables ? NULL : allocate;
+    config.deallocate = setup.malloc_tables ? NULL : deallocate;
+    config.flags = setup.flags;
+    require(assoc_store_create(&config, &store) == ASSOC_OK);
 }
 
-void host_enter(struct frame *frame)
+static bool count_entry(void *count, void *object, const void *key, void *value,
+                        assoc_policy policy)
 {
-    frame->outer = innermost;
-    innermost = frame;
+    (void)policy;
+    value_inspect(value, object, key);
+    ++*(size_t *)count;
+    return true;
 }
 
-void host_leave(struct frame *frame)
+void host_close(void)
 {
-    innermost = frame->outer;
-    tally_add(TALLY_CALLS, 1);
+    assoc_collect(store);
+    size_t entries = 0;
+    assoc_visit_stopped(store, NULL, count_entry, &entries);
+    assoc_stats stats = stats_of(store);
+    CHECK(stats.associations == entries && (long)stats.bytes == tally_total(TALLY_TABLE_BYTES),
+          "X7: %zu associations and %ld bytes are counted as %zu and %zu", entries,
+          tally_total(TALLY_TABLE_BYTES), stats.associations, stats.bytes);
+    CHECK(stats.retired_bytes == 0 &&
+              stats.bytes <= ASSOC_BYTES_FIXED + ASSOC_BYTES_PER_ASSOCIATION * entries,
+          "M3: after assoc_collect, %zu bytes, %zu of them retired, for %zu associations",
+          stats.bytes, stats.retired_bytes, entries);
+
+    assoc_store_destroy(store);
+    store = NULL;
+    interlude = NULL;
+    value_pin(immortal, -1);
+    value_release(immortal);
+    long bytes = tally_total(TALLY_TABLE_BYTES),
+         alive = tally_total(ON_BIRTH) - tally_total(ON_DEATH);
+    CHECK(!bytes && !alive, "S4: %ld bytes of tables and %ld values have leaked", bytes, alive);
 }
 
-bool host_in_call(void)
+void host_report(void)
 {
-    return innermost;
-}
-
-struct value *host_new_value(const void *object, const void *key, uint64_t number)
-{
-    return value_create(host.heap, object, key, number);
-}
-
-void host_drop(struct value *value)
-{
-    if (value && value_release(value))
-        bury(value);
+    printf("ok: %ld calls, %ld tables, %ld values freed, %ld references balanced\n",
+           tally_total(TALLY_CALLS), tally_total(ON_ALLOCATE), tally_total(ON_DEATH),
+           tally_total(ON_COUNT_DOWN));
 }

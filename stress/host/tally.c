@@ -12,7 +12,7 @@ static struct stripe {
 static _Thread_local struct stripe *my_stripe;
 static _Thread_local long my_counts[TALLY_KINDS];
 
-void tally_add(enum tally kind, long amount)
+void tally_add(unsigned kind, long amount)
 {
     static atomic_uint threads;
     if (!my_stripe)
@@ -22,7 +22,7 @@ void tally_add(enum tally kind, long amount)
     my_counts[kind] += amount;
 }
 
-long tally_total(enum tally kind)
+long tally_total(unsigned kind)
 {
     long total = 0;
     for (int i = 0; i < STRIPES; i++)
@@ -30,7 +30,7 @@ long tally_total(enum tally kind)
     return total;
 }
 
-long tally_mine(enum tally kind)
+long tally_mine(unsigned kind)
 {
     return my_counts[kind];
 }

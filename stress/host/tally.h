@@ -2,24 +2,18 @@
 #ifndef STRESS_HOST_TALLY_H
 #define STRESS_HOST_TALLY_H
 
-enum tally {
-    TALLY_CALLS,
-    TALLY_BIRTHS, /* each makes a reference, as a retain does */
-    TALLY_DEATHS,
-    TALLY_RETAINS,
-    TALLY_RELEASES,
-    TALLY_TABLES, /* blocks from `allocate` */
-    TALLY_TABLE_BYTES,
-    TALLY_KINDS
-};
+#include <runtime/ledger.h>
 
-void tally_add(enum tally kind, long amount);
+/* The kinds are the runtime's events, and these. */
+enum { TALLY_CALLS = EVENTS, TALLY_TABLE_BYTES, TALLY_KINDS };
+
+void tally_add(unsigned kind, long amount);
 
 /* Exact once the threads that added have been joined. */
-long tally_total(enum tally kind);
+long tally_total(unsigned kind);
 
 /* What the calling thread alone has added. */
-long tally_mine(enum tally kind);
+long tally_mine(unsigned kind);
 
 void tally_reset(void);
 

@@ -1,4 +1,4 @@
-/* Records short histories from real threads, each on a new store, and checks every one. */
+/* Takes short histories from real threads, each on a new store, and checks every one. */
 #include "recorder.h"
 
 #include "check.h"
@@ -7,6 +7,7 @@
 #include "host/field.h"
 #include "host/interrupt.h"
 
+#include <sched.h>
 #include <string.h>
 
 /* The check is exponential in the number of calls that overlap. */
@@ -14,15 +15,25 @@ enum { MAX_RECORDERS = 8 };
 
 static struct shape {
     unsigned keys[WIDTHS]; /* of each object, up to the first 0 */
-    unsigned ballast;      /* unrecorded steps in the field, after each call */
+    unsigned ballast;      /* steps in the field after each call, outside the history */
 } shape;
 static struct log logs[MAX_RECORDERS];
+static struct history_call history[MAX_RECORDERS * LOG_CALLS];
 
-static void record(unsigned worker)
+static void yield_at_times(enum event event, void *subject)
 {
+    (void)event, (void)subject;
+    if (here.call && here.call->history && one_in(64))
+        sched_yield();
+}
+
+static void make_calls(unsigned worker)
+{
+    static _Atomic uint64_t clock;
     struct log *log = &logs[worker];
     log->thread = worker;
-    log->call_count = 0;
+    log->history =
+        (struct history){&history[(size_t)worker * LOG_CALLS], 0, LOG_CALLS, .clock = &clock};
     unsigned objects = 0;
     while (objects < WIDTHS && shape.keys[objects])
         objects++;
@@ -38,32 +49,32 @@ static void record(unsigned worker)
 }
 
 struct totals {
-    size_t histories, records, overlapped;
+    size_t histories, calls, overlapped;
 };
 
 static void check_one_history(const struct options *options, struct totals *totals)
 {
-    static struct history_call history[MAX_RECORDERS * LOG_CALLS];
-    host_open((struct host_setup){.interlude = recorder_observe});
-    crew_start(options, record);
+    host_open((struct host_setup){.interlude = yield_at_times});
+    crew_start(options, make_calls);
     crew_join();
 
     size_t count = 0;
     for (const struct log *log = logs; log < logs + options->threads; log++) {
-        memcpy(history + count, log->calls, log->call_count * sizeof *history);
-        count += log->call_count;
+        memmove(history + count, log->history.calls, log->history.count * sizeof *history);
+        count += log->history.count;
     }
     CHECK(history_is_linearizable(history, count, stderr), "C1: history %zu", totals->histories);
     totals->histories++;
-    totals->records += count;
+    totals->calls += count;
     for (size_t i = 0; i < count; i++)
         totals->overlapped += history[i].returned > history[i].invoked + 1;
 
     /* Assigned values must leave the store before they die. */
     for (unsigned object = 0; object < WIDTHS; object++)
         call_dispose(object_at(object));
-    for (unsigned i = 0; i < options->threads; i++)
-        recorder_drop_values(&logs[i]);
+    for (struct log *log = logs; log < logs + options->threads; log++)
+        while (log->value_count > 0)
+            value_release(log->values[--log->value_count]);
     host_close();
 }
 
@@ -75,8 +86,8 @@ static void check_histories(const struct options *options, struct shape chosen)
     /* Histories in which nothing overlaps would prove nothing. */
     for (double end = now() + options->seconds; now() < end || !totals.overlapped; round.seed++)
         check_one_history(&round, &totals);
-    printf("ok: %zu histories are linearizable: %zu records, %zu of them interrupted by another\n",
-           totals.histories, totals.records, totals.overlapped);
+    printf("ok: %zu histories are linearizable: %zu calls, %zu of them interrupted by another\n",
+           totals.histories, totals.calls, totals.overlapped);
 }
 
 static void one_key(const struct options *options)
@@ -115,7 +126,7 @@ int main(int argc, char **argv)
         {0},
     };
     static const struct program program = {
-        .purpose = "Records the calls of real threads, and checks that they are linearizable.",
+        .purpose = "Checks that the calls of real threads are linearizable.",
         .default_threads = 4,
         .max_threads = MAX_RECORDERS,
         .scenarios = scenarios,

@@ -29,7 +29,7 @@ static void reenter(enum event event, void *subject)
             call_set(object_at(0), key_at(0), 1, ASSOC_RETAIN);
         }
     } else if (depth <= USUAL_DEPTH && one_in(8)) {
-        if (event == ON_COPY || (event == ON_RELEASE && subject != &immortal))
+        if (event == ON_COPY || (event == ON_RELEASE && subject != immortal))
             call_set(subject, key_at(0), 1, owning_policy());
         else
             jostle();

@@ -34,7 +34,7 @@ void landmarks_place(void)
 
 void landmarks_check(unsigned landmark)
 {
-    const void *object = object_at(FIRST_LANDMARK + landmark);
+    void *object = object_at(FIRST_LANDMARK + landmark);
     unsigned width = width_of(landmark);
     uint64_t visited[MANY_KEYS];
     bool by_visit = one_in(4);

@@ -7,8 +7,7 @@ static void resize_step(unsigned worker)
     if (worker % 2 == 0) {
         tide_step(worker);
     } else if (one_in(512)) {
-        assoc_stats stats;
-        call_get_stats(&stats);
+        assoc_stats stats = stats_of(store);
         CHECK(stats.objects > 0 && stats.bytes > 0, "X7: the statistics show an empty store");
     } else if (worker == 1 && one_in(2048)) {
         assoc_collect(store);

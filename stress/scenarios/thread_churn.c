@@ -1,4 +1,4 @@
-/* Threads come and go, and so their per-thread records are handed on. */
+/* Threads come and go, and so their announcements are handed on. */
 #include "host/interrupt.h"
 #include "scenarios.h"
 

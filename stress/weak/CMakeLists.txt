@@ -10,7 +10,7 @@ add_scheduled_library(weak_library OBJECT -fsanitize=thread
 
 add_executable(assoc-weak host.c machine.cpp main.c memory.c orders.c scenarios.c sites.c sweep.c
                           system.c trial.c values.c)
-target_link_libraries(assoc-weak PRIVATE weak_library assoc_history test_basics)
+target_link_libraries(assoc-weak PRIVATE weak_library test_runtime)
 target_include_directories(assoc-weak SYSTEM PRIVATE ${RELACY_INCLUDE_DIR})
 target_compile_definitions(assoc-weak PRIVATE ORDERS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/orders.txt")
 # Relacy's fibers longjmp between stacks, which a fortified longjmp refuses.

@@ -1,4 +1,4 @@
-/* The store's host: it makes a scenario's calls, records them and checks what they come to. Each
+/* The store's host: it makes a scenario's calls, and checks what they come to. Each
  * call starts as if with a seq_cst access, so the history's clock is one that C11 recognises. */
 #ifndef WEAK_HOST_H
 #define WEAK_HOST_H

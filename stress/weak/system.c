@@ -3,6 +3,7 @@
 #include "memory.h"
 
 #include <compiler.h>
+#include <runtime/call.h>
 
 static struct world {
     enum phase phase;
@@ -39,8 +40,11 @@ void system_begin_thread(void)
 
 void scheduler_block(void)
 {
+    struct call *own = here.call;
+    here.call = NULL;
     fake_save_locals(machine_self());
     machine_switch();
+    here.call = own;
     fake_load_locals(machine_self());
 }
 

@@ -1,7 +1,7 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 add_library(contract_objects OBJECT
-  arena.c conditional.c exceptions.cpp fixtures.c get.c handoff.c main.c model.c progress.c random.c
+  arena.c conditional.c exceptions.cpp fixtures.c get.c handoff.c main.c progress.c random.c
   refusals.c removal.c set.c stopped_world.c stores.c visit.c)
 target_link_libraries(contract_objects PUBLIC test_support PkgConfig::cmocka)
 # The tests gain nothing from the optimizer, which would double the time that they take to build.

@@ -4,11 +4,6 @@ const assoc_policy policies[POLICIES] = {ASSOC_RETAIN_NONATOMIC, ASSOC_COPY_NONA
                                          ASSOC_COPY, ASSOC_ASSIGN};
 void *filled[MAX_KEYS];
 
-bool owns(assoc_policy policy)
-{
-    return policy & ASSOC_RETAIN_NONATOMIC;
-}
-
 bool copies(assoc_policy policy)
 {
     return (policy & ASSOC_COPY_NONATOMIC) == ASSOC_COPY_NONATOMIC;

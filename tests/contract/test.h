@@ -33,7 +33,6 @@ extern size_t key_count;
 /* The five policies, the four that own their value first. */
 enum { OWNING_POLICIES = 4, POLICIES = 5 };
 extern const assoc_policy policies[POLICIES];
-bool owns(assoc_policy policy);
 bool copies(assoc_policy policy);
 bool is_atomic(assoc_policy policy);
 

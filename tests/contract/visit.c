@@ -12,7 +12,8 @@ static struct sightings {
     action *meanwhile;
 } seen;
 
-static bool record(void *argument, void *object, const void *key, void *value, assoc_policy policy)
+static bool note_entry(void *argument, void *object, const void *key, void *value,
+                       assoc_policy policy)
 {
     require(argument == &seen && value);
     if (seen.meanwhile)
@@ -31,13 +32,13 @@ static bool record(void *argument, void *object, const void *key, void *value, a
 static void visit(struct sightings start)
 {
     seen = start;
-    assert_ok(assoc_visit(store, OBJECT, record, &seen));
+    assert_ok(assoc_visit(store, OBJECT, note_entry, &seen));
 }
 
 static void visit_stopped(const void *object, size_t stop_after)
 {
     seen = (struct sightings){.stop_after = stop_after};
-    assoc_visit_stopped(store, object, record, &seen);
+    assoc_visit_stopped(store, object, note_entry, &seen);
 }
 
 static void assert_each_key_seen_once(void)
@@ -135,7 +136,7 @@ SIZED_TEST(X5_a_visit_without_memory_reports_all_or_nothing)
     fill(ASSOC_RETAIN, 0);
     seen = (struct sightings){0};
     fail_allocations(0, SIZE_MAX);
-    assoc_status status = assoc_visit(store, OBJECT, record, &seen);
+    assoc_status status = assoc_visit(store, OBJECT, note_entry, &seen);
     assert_int_equal(status, seen.total ? ASSOC_OK : ASSOC_NO_MEMORY);
     assert_true(seen.total ? seen.total == key_count : refused_allocations() > 0);
 }
@@ -144,9 +145,9 @@ TEST(X5_a_null_or_empty_object_visits_nothing)
 {
     put(A, ASSOC_RETAIN);
     seen = (struct sightings){0};
-    assert_ok(assoc_visit(store, NULL, record, &seen));
-    assert_ok(assoc_visit(store, object_at(1), record, &seen));
-    assert_int_equal(assoc_visit(NULL, OBJECT, record, &seen), ASSOC_INVALID);
+    assert_ok(assoc_visit(store, NULL, note_entry, &seen));
+    assert_ok(assoc_visit(store, object_at(1), note_entry, &seen));
+    assert_int_equal(assoc_visit(NULL, OBJECT, note_entry, &seen), ASSOC_INVALID);
     assert_int_equal(assoc_visit(store, OBJECT, NULL, &seen), ASSOC_INVALID);
     assert_int_equal(seen.total, 0);
 }

@@ -2,9 +2,17 @@ add_library(test_basics STATIC check.c dice.c flags.c)
 target_include_directories(test_basics PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(test_basics PUBLIC -fexceptions)
 
+add_library(assoc_history STATIC history/check.c history/model.c history/print.c)
+target_link_libraries(assoc_history PUBLIC test_basics)
+
+# It names no library, so each program links the one that it checks.
+add_library(test_runtime OBJECT runtime/call.c runtime/callbacks.c runtime/ledger.c)
+target_link_libraries(test_runtime PUBLIC assoc_history)
+
 add_library(test_support STATIC host.c threading.c workload.c)
-target_link_libraries(test_support PUBLIC test_basics Threads::Threads)
-set_target_properties(test_basics test_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(test_support PUBLIC test_runtime Threads::Threads)
+set_target_properties(test_basics assoc_history test_runtime test_support
+                      PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # The library with tiny tables, for real threads.
 add_library(assoc_tiny OBJECT ${ASSOC_SOURCES})

@@ -1,26 +1,19 @@
 #include "host.h"
 
-#include <stdatomic.h>
+#include "runtime/call.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_VALUES = 1 << 18, NAMED_VALUES = 3, MAX_POOLED = 64, MAX_BYTES = 512 << 20 };
-
-struct value {
-    atomic_int references;
-    bool owned_by_test;
-    struct value *original, *moved;
-    _Atomic(struct value *) copy;
-};
+enum { NAMED_VALUES = 3, MAX_POOLED = 64, MAX_BYTES = 512 << 20 };
 
 /* Follows each block, so that `deallocate` can check its arguments. */
 struct trailer {
     size_t size, alignment;
 };
 
-static struct value values[MAX_VALUES];
-static atomic_size_t value_count, bytes;
+static atomic_size_t bytes;
 static _Atomic(action *) background_hook;
 
 static _Thread_local struct {
@@ -29,15 +22,13 @@ static _Thread_local struct {
         action *hook;
     } callbacks[CALLBACKS];
     char log[256], taken_log[256];
-    bool logs_objects, fails_copies;
-    const void *forbidden;
+    bool logs_objects;
     size_t to_allow, to_refuse, refused, quota;
     void *pool[MAX_POOLED];
     size_t pooled;
 } self;
 
-assoc_store *store;
-void *const A = &values[0], *const B = &values[1], *const C = &values[2];
+void *const A = POOL_WORD(1), *const B = POOL_WORD(2), *const C = POOL_WORD(3);
 
 /* TSan would wait a second at exit for the idle reclaimer. */
 const char *__tsan_default_options(void);
@@ -46,64 +37,40 @@ const char *__tsan_default_options(void)
     return "atexit_sleep_ms=0";
 }
 
-void *object_at(size_t index)
-{
-    return (void *)(0x5500000000 + 16 * index);
-}
-
-const void *key_at(size_t index)
-{
-    return (const void *)(0x1000 + 8 * index);
-}
-
-/* Values. The counts are relaxed, lest they hide a missing order in the store from TSan. */
-
-static struct value *make_value(struct value *original)
-{
-    size_t index = atomic_fetch_add_explicit(&value_count, 1, memory_order_relaxed);
-    require(index < MAX_VALUES);
-    values[index] =
-        (struct value){.references = 1, .owned_by_test = !original, .original = original};
-    return &values[index];
-}
-
-static void count_reference(struct value *value, int change)
-{
-    require(value >= values && value < values + MAX_VALUES);
-    bool was_alive =
-        atomic_fetch_add_explicit(&value->references, change, memory_order_relaxed) > 0;
-    require(was_alive);
-}
+/* Values. The test's own reference is a pin. */
 
 void *new_value(void)
 {
-    return make_value(NULL);
+    void *value = value_create(NULL, NULL, 1);
+    value_pin(value, +1);
+    return value;
 }
 
 void disown(void *value)
 {
-    ((struct value *)value)->owned_by_test = false;
+    value_pin(value, -1);
     drop(value);
 }
 
 int references(const void *value)
 {
-    return ((const struct value *)value)->references;
+    return value_references(value);
 }
 
 void drop(void *value)
 {
-    count_reference(value, -1);
+    require(value);
+    value_release(value);
 }
 
 void *copy_of(const void *value)
 {
-    return ((const struct value *)value)->copy;
+    return value_at(value)->copy;
 }
 
 void move_on_retain(void *value, void *moved)
 {
-    ((struct value *)value)->moved = moved;
+    value_at(value)->moved = moved;
 }
 
 void drain_pool(void)
@@ -114,15 +81,16 @@ void drain_pool(void)
 
 /* The log and the hooks. */
 
-static void log_call(const char *name, const struct value *value)
+static void log_call(const char *name, const void *value)
 {
     size_t used = strlen(self.log);
     if (used == sizeof self.log - 1)
         return;
     char argument[sizeof "(A')"] = "";
     if (value) {
-        ptrdiff_t index = (value->original ? value->original : value) - values;
-        snprintf(argument, sizeof argument, value->original ? "(%c')" : "(%c)",
+        const void *original = value_at(value)->original;
+        uintptr_t index = value_name(original ? original : value) - 1;
+        snprintf(argument, sizeof argument, original ? "(%c')" : "(%c)",
                  index < NAMED_VALUES ? (int)('A' + index) : '?');
     }
     snprintf(self.log + used, sizeof self.log - used, "%s%s%s", used ? " " : "", name, argument);
@@ -140,14 +108,32 @@ void log_object_callbacks(void)
     self.logs_objects = true;
 }
 
-static void run_hook(void *context, enum callback callback)
+static void run_hook(enum callback callback)
 {
-    require(context == values);
     action *hook = self.callbacks[callback].hook;
     if (self.callbacks[callback].calls++ == self.callbacks[callback].hooked_call && hook) {
         self.callbacks[callback].hook = NULL;
         hook();
     }
+}
+
+static void observe(enum event event, void *subject)
+{
+    static const char *const names[] = {"retain",      "release", "copy",
+                                        "autorelease", "first",   "forbids"};
+    _Static_assert((int)DEALLOCATE == ON_DEALLOCATE, "the events start with the callbacks");
+    enum callback callback = event == ON_RELEASED ? RELEASE : (enum callback)event;
+    if (event == ON_RELEASE || callback > DEALLOCATE)
+        return;
+    if (callback == AUTORELEASE && !here.call) {
+        require(self.pooled < MAX_POOLED);
+        self.pool[self.pooled++] = subject;
+    }
+    if (callback <= AUTORELEASE)
+        log_call(names[callback], subject);
+    else if (callback <= FORBIDS && self.logs_objects)
+        log_call(callback == FIRST && subject != OBJECT ? "first(other)" : names[callback], NULL);
+    run_hook(callback);
 }
 
 void during(enum callback callback, size_t skipped, action *hook)
@@ -166,70 +152,14 @@ size_t calls_of(enum callback callback)
     return self.callbacks[callback].calls;
 }
 
-/* The callbacks. */
-
-static void *retain(void *context, void *word)
-{
-    struct value *value = word;
-    log_call("retain", value);
-    run_hook(context, RETAIN);
-    if (value->moved)
-        value = value->moved;
-    count_reference(value, +1);
-    return value;
-}
-
-static void release(void *context, void *value)
-{
-    drop(value);
-    log_call("release", value);
-    run_hook(context, RELEASE);
-}
-
-static void *copy(void *context, void *word)
-{
-    struct value *value = word;
-    log_call("copy", value);
-    run_hook(context, COPY);
-    require(references(value) > 0);
-    struct value *result = self.fails_copies ? NULL : make_value(value);
-    atomic_store_explicit(&value->copy, result, memory_order_relaxed);
-    return result;
-}
-
-static void autorelease(void *context, void *value)
-{
-    require(self.pooled < MAX_POOLED);
-    self.pool[self.pooled++] = value;
-    log_call("autorelease", value);
-    run_hook(context, AUTORELEASE);
-}
-
-static void first_association(void *context, void *object)
-{
-    require(object);
-    if (self.logs_objects)
-        log_call(object == OBJECT ? "first" : "first(other)", NULL);
-    run_hook(context, FIRST);
-}
-
-static bool forbids(void *context, void *object)
-{
-    require(object);
-    if (self.logs_objects)
-        log_call("forbids", NULL);
-    run_hook(context, FORBIDS);
-    return object == self.forbidden;
-}
-
 void forbid(const void *object)
 {
-    self.forbidden = object;
+    here.forbidden = object;
 }
 
 void fail_copies(bool fail)
 {
-    self.fails_copies = fail;
+    here.fails_copies = fail;
 }
 
 /* The allocator. Blocks come full of rubbish and are wiped when they go. */
@@ -248,7 +178,7 @@ static bool must_refuse(size_t size)
 static void *allocate(void *context, size_t size, size_t alignment)
 {
     require(size && size % alignment == 0);
-    run_hook(context, ALLOCATE);
+    callback_begins(context, ON_ALLOCATE, NULL);
     if (must_refuse(size)) {
         self.refused++;
         return NULL;
@@ -262,7 +192,7 @@ static void *allocate(void *context, size_t size, size_t alignment)
 
 static void deallocate(void *context, void *block, size_t size, size_t alignment)
 {
-    run_hook(context, DEALLOCATE);
+    callback_begins(context, ON_DEALLOCATE, block);
     action *hook = atomic_load_explicit(&background_hook, memory_order_acquire);
     if (hook && !calls_of(ALLOCATE))
         hook();
@@ -301,26 +231,23 @@ void on_background_deallocate(action *hook)
 
 /* The store. */
 
+struct runtime runtime = {observe, .refusals = refused_allocations};
+const bool names_overlap = false;
+
 assoc_config host_config(void)
 {
-    return (assoc_config){
-        .size = sizeof(assoc_config),
-        .context = values,
-        .retain = retain,
-        .release = release,
-        .copy = copy,
-        .autorelease = autorelease,
-        .first_association = first_association,
-        .forbids = forbids,
-        .allocate = allocate,
-        .deallocate = deallocate,
-    };
+    assoc_config config = runtime_config();
+    config.allocate = allocate;
+    config.deallocate = deallocate;
+    return config;
 }
 
 void open_store(assoc_config config)
 {
     memset(&self, 0, sizeof self);
-    for (value_count = 0; value_count < NAMED_VALUES;)
+    here = (struct here){0};
+    pool_reset();
+    for (int i = 0; i < NAMED_VALUES; i++)
         new_value();
     require(assoc_store_create(&config, &store) == ASSOC_OK);
 }
@@ -331,15 +258,7 @@ void close_store(void)
     store = NULL;
     drain_pool();
     require(allocated_bytes() == 0);
-    for (size_t i = 0; i < value_count; i++)
-        require(values[i].references == values[i].owned_by_test);
-}
-
-assoc_stats stats_of(assoc_store *counted)
-{
-    assoc_stats stats = {.size = sizeof stats};
-    require(assoc_get_stats(counted, &stats) == ASSOC_OK);
-    return stats;
+    pool_check_balance();
 }
 
 bool nothing_is_retired(void)

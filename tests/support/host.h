@@ -1,12 +1,11 @@
-/* A host for the tests: counted values, callbacks that keep a log and can be interrupted, and an
+/* The runtime as a scripted host: callbacks that keep a log and can be interrupted, and an
  * allocator that counts and can fail. Any thread may use it. It aborts when the store breaks a
  * rule, such as retaining a dead value. */
 #ifndef TESTS_HOST_H
 #define TESTS_HOST_H
 
 #include "check.h"
-
-#include <assoc/assoc.h>
+#include "runtime/names.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,14 +13,8 @@ extern "C" {
 
 typedef void action(void);
 
-/* Objects and keys are never dereferenced, so numbers do. */
 #define OBJECT object_at(0)
 #define KEY key_at(0)
-void *object_at(size_t index);
-const void *key_at(size_t index);
-
-/* The store under test. */
-extern assoc_store *store;
 
 /* Every callback, and the counting allocator. */
 assoc_config host_config(void);
@@ -71,7 +64,6 @@ size_t allocated_bytes(void);
 /* Runs `hook` in each `deallocate` on a thread that never allocated. */
 void on_background_deallocate(action *hook);
 
-assoc_stats stats_of(assoc_store *counted);
 bool nothing_is_retired(void);
 
 #ifdef __cplusplus

@@ -78,15 +78,15 @@ static bool has_system_entry(const struct model *model)
 static bool may_fail(const struct model *model, const struct history_call *call)
 {
     struct model_entry entry = model->entries[call->key];
-    if (call->kind == HISTORY_REMOVE_ALL)
+    if (call->kind == CALL_REMOVE_ALL)
         return call->status == ASSOC_NO_MEMORY && has_system_entry(model);
-    if (call->status == ASSOC_CONFLICT && call->kind == HISTORY_GET_OR_SET)
+    if (call->status == ASSOC_CONFLICT && call->kind == CALL_GET_OR_SET)
         return entry.value && call->result == entry.value;
     if (call->status == ASSOC_CONFLICT)
-        return call->kind == HISTORY_COMPARE_AND_SET &&
+        return call->kind == CALL_COMPARE_AND_SET &&
                !same_address(call, entry.value, call->expected);
-    bool sets = call->kind == HISTORY_SET || call->kind == HISTORY_GET_OR_SET ||
-                call->kind == HISTORY_COMPARE_AND_SET;
+    bool sets = call->kind == CALL_SET || call->kind == CALL_GET_OR_SET ||
+                call->kind == CALL_COMPARE_AND_SET;
     return sets && !call->result && (call->value || call->status != ASSOC_NO_MEMORY);
 }
 
@@ -94,30 +94,32 @@ static bool succeed(struct model *model, const struct history_call *call, size_t
 {
     struct model_entry entry = model->entries[call->key];
     switch (call->kind) {
-    case HISTORY_SET:
+    case CALL_SET:
         return store(model, call, releases);
-    case HISTORY_GET:
+    case CALL_GET:
         if (call->borrowed)
             return same_address(call, entry.value, call->result) &&
                    (entry.policy & ASSOC_RETAIN) != ASSOC_RETAIN;
         return call->result == entry.value;
-    case HISTORY_GET_RETAINED:
+    case CALL_GET_RETAINED:
         return call->result == entry.value;
-    case HISTORY_GET_OR_SET:
+    case CALL_GET_OR_SET:
         return !entry.value && call->result == call->value && store(model, call, releases);
-    case HISTORY_COMPARE_AND_SET:
+    case CALL_COMPARE_AND_SET:
         return same_address(call, entry.value, call->expected) && store(model, call, releases);
-    case HISTORY_TAKE:
+    case CALL_TAKE:
         model->entries[call->key] = (struct model_entry){0};
         return call->result == entry.value && call->result_policy == entry.policy;
-    case HISTORY_VISIT:
+    case CALL_VISIT:
         return call->result == entry.value && call->result_policy == entry.policy;
-    case HISTORY_REMOVE_ALL:
+    case CALL_REMOVE_ALL:
         return detach(model->entries, HISTORY_KEYS, false, call, releases);
-    case HISTORY_DISPOSE:
+    case CALL_DISPOSE:
         model->noticed = false;
         return detach(model->entries, HISTORY_KEYS, false, call, releases) &&
                detach(model->entries, HISTORY_KEYS, true, call, releases);
+    case CALL_OTHER:
+        break;
     }
     return false;
 }
@@ -129,7 +131,7 @@ enum model_outcome model_step(struct model *model, const struct history_call *ca
         return MODEL_REFUSED;
     if (call->status != ASSOC_OK)
         return may_fail(model, call) ? MODEL_FINISHED : MODEL_REFUSED;
-    bool repeats = call->kind == HISTORY_DISPOSE && !is_empty(model);
+    bool repeats = call->kind == CALL_DISPOSE && !is_empty(model);
     if (!succeed(model, call, releases))
         return MODEL_REFUSED;
     return repeats ? MODEL_PASSED : MODEL_FINISHED;
@@ -137,7 +139,6 @@ enum model_outcome model_step(struct model *model, const struct history_call *ca
 
 bool model_only_reads(const struct history_call *call)
 {
-    return call->status != ASSOC_OK || call->kind == HISTORY_GET ||
-           call->kind == HISTORY_GET_RETAINED || call->kind == HISTORY_VISIT ||
-           (call->kind == HISTORY_TAKE && !call->result);
+    return call->status != ASSOC_OK || call->kind == CALL_GET || call->kind == CALL_GET_RETAINED ||
+           call->kind == CALL_VISIT || (call->kind == CALL_TAKE && !call->result);
 }

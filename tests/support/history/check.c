@@ -5,6 +5,7 @@
  * remembered by a 64-bit digest; a collision could reject a good history, never pass a bad one. */
 #include "model.h"
 
+#include <check.h>
 #include <stdlib.h>
 
 enum { CONTEXT = 12 }; /* placed calls that a report shows */
@@ -35,10 +36,7 @@ struct search {
 
 static void *must(void *memory)
 {
-    if (!memory) {
-        perror("linearizability check");
-        abort();
-    }
+    CHECK(memory, "no memory for the linearizability check");
     return memory;
 }
 
@@ -103,7 +101,7 @@ static bool try_step(struct search *search, struct node *node, uint64_t horizon)
     to->model = from->model;
     enum model_outcome outcome = model_step(&to->model, node->call, &releases);
     bool finished = outcome == MODEL_FINISHED;
-    bool too_early = node->call->kind == HISTORY_DISPOSE && node->call->last_release > horizon;
+    bool too_early = node->call->kind == CALL_DISPOSE && node->call->last_release > horizon;
     if (outcome == MODEL_REFUSED || (finished && too_early))
         return false;
     to->placed = from->placed ^ mix((uintptr_t)node, node->releases) ^
@@ -207,10 +205,7 @@ bool history_is_linearizable(const struct history_call *calls, size_t count, FIL
 {
     struct node *nodes = must(malloc((count + 1) * sizeof *nodes));
     for (size_t i = 0; i < count; i++) {
-        if (calls[i].key >= HISTORY_KEYS || calls[i].returned < calls[i].invoked) {
-            fprintf(stderr, "history: call %zu has too large a key, or returns too soon\n", i);
-            abort();
-        }
+        require(calls[i].key < HISTORY_KEYS && calls[i].returned >= calls[i].invoked);
         nodes[i].call = &calls[i];
     }
     qsort(nodes, count, sizeof *nodes, by_object_then_invocation);

@@ -1,34 +1,34 @@
-/* Recorded calls on one store, and the check that they are linearizable.
+/* The calls that were made on one store, and the check that they are linearizable.
  *
- * A recorder zeroes a history_call, fills in the arguments, reads its clock, makes the call, reads
- * the clock again and fills in what came back. The clock may be anything that never runs backwards
- * across threads. The store starts empty. Objects and keys are small numbers; a value is any word
- * but 0, and the check is sharpest when no two sets store the same one. */
-#ifndef HISTORY_HISTORY_H
-#define HISTORY_HISTORY_H
+ * The store starts empty. Objects and keys are small numbers; a value is any word but 0, and the
+ * check is sharpest when no two sets store the same one. call_make() keeps a history. */
+#ifndef SUPPORT_HISTORY_H
+#define SUPPORT_HISTORY_H
 
 #include <assoc/assoc.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 enum {
-    HISTORY_KEYS = 16,     /* on one object */
+    HISTORY_KEYS = 24,     /* on one object */
     HISTORY_RELEASES = 40, /* kept for one call; the releases of a call with more go unchecked */
 };
 
-enum history_kind {
-    HISTORY_SET, /* a clear if `value` is 0 */
-    HISTORY_GET,
-    HISTORY_GET_RETAINED,
-    HISTORY_GET_OR_SET,
-    HISTORY_COMPARE_AND_SET,
-    HISTORY_TAKE,
-    HISTORY_REMOVE_ALL,
-    HISTORY_DISPOSE,
-    HISTORY_VISIT, /* what a visit said of one key, 0 if nothing: record one for every key */
+enum call_kind {
+    CALL_SET, /* a clear if `value` is 0 */
+    CALL_GET,
+    CALL_GET_RETAINED,
+    CALL_GET_OR_SET,
+    CALL_COMPARE_AND_SET,
+    CALL_TAKE,
+    CALL_REMOVE_ALL,
+    CALL_DISPOSE,
+    CALL_VISIT, /* what a visit said of one key, 0 if nothing: a history has one for every key */
+    CALL_OTHER, /* which no history has */
 };
 
 struct history_call {
-    enum history_kind kind;
+    enum call_kind kind;
     unsigned thread; /* only printed */
     unsigned object;
     unsigned key;       /* below HISTORY_KEYS */
@@ -52,9 +52,27 @@ struct history_call {
     uintptr_t released[HISTORY_RELEASES];
 };
 
-/* Records a `release` callback of `call`. Every owned value that a call displaced must be among
+struct history {
+    struct history_call *calls;
+    size_t count, capacity;
+    _Atomic uint64_t *clock; /* which the histories of several threads may share */
+    bool only_lends;         /* the store has no `autorelease` */
+};
+
+/* Sequentially consistent, so that a call that returned at an earlier tick really came first. */
+static inline uint64_t history_tick(const struct history *history)
+{
+    return atomic_fetch_add(history->clock, 1) + 1;
+}
+
+/* Notes a `release` callback of `call`. Every owned value that a call displaced must be among
  * them. A race may add others (R5), so it takes a ledger to show that they balance. */
-void history_note_release(struct history_call *call, uintptr_t value);
+static inline void history_note_release(struct history_call *call, uintptr_t value)
+{
+    if (call->release_count < HISTORY_RELEASES)
+        call->released[call->release_count] = value;
+    call->release_count++;
+}
 
 /* Is there an order of the calls, true to their times, in which the sequential model gives every
  * result? If not, and `report` is not NULL, prints there how far the best order gets and which

@@ -1,14 +1,6 @@
-/* Recording and printing one call. */
 #include "model.h"
 
 #include <inttypes.h>
-
-void history_note_release(struct history_call *call, uintptr_t value)
-{
-    if (call->release_count < HISTORY_RELEASES)
-        call->released[call->release_count] = value;
-    call->release_count++;
-}
 
 static void print_value(const char *before, uintptr_t value, FILE *out)
 {
@@ -32,15 +24,15 @@ void history_print_call(const struct history_call *call, FILE *out)
         const char *name;
         bool key, value, result;
     } kinds[] = {
-        [HISTORY_SET] = {"set", true, true, false},
-        [HISTORY_GET] = {"get", true, false, true},
-        [HISTORY_GET_RETAINED] = {"get_retained", true, false, true},
-        [HISTORY_GET_OR_SET] = {"get_or_set", true, true, true},
-        [HISTORY_COMPARE_AND_SET] = {"compare_and_set", true, true, false},
-        [HISTORY_TAKE] = {"take", true, false, true},
-        [HISTORY_REMOVE_ALL] = {"remove_all", false, false, false},
-        [HISTORY_DISPOSE] = {"dispose", false, false, false},
-        [HISTORY_VISIT] = {"visit", true, false, true},
+        [CALL_SET] = {"set", true, true, false},
+        [CALL_GET] = {"get", true, false, true},
+        [CALL_GET_RETAINED] = {"get_retained", true, false, true},
+        [CALL_GET_OR_SET] = {"get_or_set", true, true, true},
+        [CALL_COMPARE_AND_SET] = {"compare_and_set", true, true, false},
+        [CALL_TAKE] = {"take", true, false, true},
+        [CALL_REMOVE_ALL] = {"remove_all", false, false, false},
+        [CALL_DISPOSE] = {"dispose", false, false, false},
+        [CALL_VISIT] = {"visit", true, false, true},
     };
     static const char *const statuses[] = {
         [ASSOC_OK] = "",
@@ -54,7 +46,7 @@ void history_print_call(const struct history_call *call, FILE *out)
             call->thread, kinds[call->kind].name, call->object);
     if (kinds[call->kind].key)
         fprintf(out, ", k%u", call->key);
-    if (call->kind == HISTORY_COMPARE_AND_SET)
+    if (call->kind == CALL_COMPARE_AND_SET)
         print_value(", expecting ", call->expected, out);
     if (kinds[call->kind].value)
         print_value(", ", call->value, out);
@@ -63,7 +55,7 @@ void history_print_call(const struct history_call *call, FILE *out)
     fprintf(out, ")%s", statuses[call->status]);
     if (kinds[call->kind].result)
         print_value(" -> ", call->result, out);
-    if (call->result && (call->kind == HISTORY_TAKE || call->kind == HISTORY_VISIT))
+    if (call->result && (call->kind == CALL_TAKE || call->kind == CALL_VISIT))
         print_policy(call->result_policy, out);
     if (call->first_association)
         fputs("; first association", out);

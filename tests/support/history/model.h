@@ -1,6 +1,6 @@
 /* The contract for one object, on one thread. Objects do not affect each other. */
-#ifndef HISTORY_MODEL_H
-#define HISTORY_MODEL_H
+#ifndef SUPPORT_HISTORY_MODEL_H
+#define SUPPORT_HISTORY_MODEL_H
 
 #include "history.h"
 
