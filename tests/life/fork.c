@@ -44,6 +44,7 @@ static void write_a_few(void)
 static void rebuild(void)
 {
     exercise(REBUILDER_LANE, 500);
+    retire_a_table();
 }
 
 static void collect(void)
@@ -66,7 +67,7 @@ static void create_and_destroy_a_store(void)
     assoc_config config = host_config();
     assoc_store *other;
     require(assoc_store_create(&config, &other) == ASSOC_OK);
-    for (size_t k = 0; k < 20; k++)
+    for (size_t k = 0; k < MANY_KEYS; k++)
         require(assoc_set(other, OBJECT, key_at(k), A, ASSOC_RETAIN) == ASSOC_OK);
     assoc_store_destroy(other);
 }
@@ -93,7 +94,7 @@ SCENARIO(M4_fork_during_store_churn)
 
 static void reclaim_unasked(void)
 {
-    churn(CHILD_LANE);
+    retire_a_table();
     wait_until(nothing_is_retired);
 }
 
@@ -107,9 +108,23 @@ static void reclaim_for_two_generations(void)
 SCENARIO(M4_a_child_and_a_grandchild_get_their_own_reclaimers)
 {
     open_store(host_config());
-    churn(RESIDENT_LANE);
+    retire_a_table();
     in_child(reclaim_for_two_generations);
     reclaim_unasked();
+    close_store();
+}
+
+static void call_on_a_new_thread(void)
+{
+    on_another_thread(create_collect_and_destroy);
+}
+
+SCENARIO(M4_a_child_handler_waits_for_a_new_threads_first_call)
+{
+    require(!pthread_atfork(NULL, NULL, call_on_a_new_thread));
+    open_store(host_config());
+    retire_a_table();
+    in_child(reclaim_unasked);
     close_store();
 }
 

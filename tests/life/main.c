@@ -35,12 +35,13 @@ static void *repeat(void *repeater)
     return NULL;
 }
 
-void start_repeating(action *work)
+pthread_t start_repeating(action *work)
 {
     require(repeater_count < MAX_REPEATERS);
     struct repeater *repeater = &repeaters[repeater_count++];
     repeater->work = work;
     require(!pthread_create(&repeater->thread, NULL, repeat, repeater));
+    return repeater->thread;
 }
 
 void stop_repeating(void)

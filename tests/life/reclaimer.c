@@ -1,41 +1,19 @@
 /* The background thread, and the end of the process. */
 #include "scenario.h"
 
-#include <dirent.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <time.h>
 
-static size_t threads_at_rest;
 static atomic_bool reclaiming, may_finish;
-
-static size_t thread_count(void)
-{
-    DIR *tasks = opendir("/proc/self/task");
-    require(tasks);
-    size_t count = 0;
-    for (const struct dirent *task; (task = readdir(tasks));)
-        count += task->d_name[0] != '.';
-    closedir(tasks);
-    return count;
-}
-
-/* This counts the thread that TSan starts along with the program's first, but not that one. */
-static void count_other_threads(void)
-{
-    threads_at_rest = thread_count() - 1;
-}
-
-static bool is_at_rest(void)
-{
-    return thread_count() == threads_at_rest;
-}
 
 static void open_at_rest(assoc_config config)
 {
-    on_another_thread(count_other_threads);
-    wait_until(is_at_rest);
+    note_rest();
     open_store(config);
 }
 
@@ -51,20 +29,13 @@ static bool is_let_go(void)
 
 static void inspect_and_hold_the_reclaimer(void)
 {
-    sigset_t blocked;
-    require(!pthread_sigmask(SIG_BLOCK, NULL, &blocked));
     for (int signal = 1; signal <= SIGSYS; signal++)
-        require(signal == SIGKILL || signal == SIGSTOP || sigismember(&blocked, signal));
-    require(sigismember(&blocked, SIGRTMIN));
+        require(signal == SIGKILL || signal == SIGSTOP || signal_is_blocked(signal));
+    require(signal_is_blocked(SIGRTMIN));
     for (enum callback callback = RETAIN; callback < DEALLOCATE; callback++)
         require(calls_of(callback) == 0);
     reclaiming = true;
     wait_until(is_let_go);
-}
-
-static bool has_one_extra_thread(void)
-{
-    return thread_count() == threads_at_rest + 1;
 }
 
 SCENARIO(M1_one_thread_with_signals_blocked_serves_every_store)
@@ -76,29 +47,114 @@ SCENARIO(M1_one_thread_with_signals_blocked_serves_every_store)
     require(assoc_set(store, OBJECT, KEY, A, ASSOC_RETAIN) == ASSOC_OK);
     require(is_at_rest());
     on_background_deallocate(inspect_and_hold_the_reclaimer);
-    churn(0);
+    retire_a_table();
     wait_until(is_reclaiming);
 
     store = second;
-    churn(0);
-    require(has_one_extra_thread());
+    retire_a_table();
+    require(threads_beyond_rest() == 1);
     may_finish = true;
     wait_until(nothing_is_retired);
     assoc_store_destroy(first);
     close_store();
-
-    sigset_t blocked;
-    require(!pthread_sigmask(SIG_BLOCK, NULL, &blocked) && !sigismember(&blocked, SIGUSR1));
+    require(!signal_is_blocked(SIGUSR1));
 }
 
 SCENARIO(M1_the_reclaimer_leaves_when_idle_and_comes_back)
 {
     open_at_rest(host_config());
     for (size_t round = 0; round < 2; round++) {
-        churn(0);
+        retire_a_table();
         wait_until(is_at_rest);
         require(nothing_is_retired());
     }
+    close_store();
+}
+
+SCENARIO(M1_the_thread_is_gone_when_the_last_store_is)
+{
+    note_rest();
+    for (size_t i = 0; i < 200; i++) {
+        open_store(plain_config());
+        retire_a_table();
+        if (i % 4 == 0)
+            wait_until(nothing_is_retired);
+        assoc_store_destroy(store);
+        require(is_at_rest());
+    }
+}
+
+static double seconds_on(clockid_t clock)
+{
+    struct timespec time;
+    require(!clock_gettime(clock, &time));
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static double cpu_seconds_of_others(void)
+{
+    return seconds_on(CLOCK_PROCESS_CPUTIME_ID) - seconds_on(CLOCK_THREAD_CPUTIME_ID);
+}
+
+SCENARIO(M1_the_thread_is_quiet_beside_5000_idle_stores)
+{
+    static assoc_store *stores[5000];
+    assoc_config config = plain_config();
+    note_rest();
+    for (size_t i = 0; i < COUNT(stores); i++) {
+        require(assoc_store_create(&config, &stores[i]) == ASSOC_OK);
+        store = stores[i];
+        retire_a_table();
+    }
+    wait_until(nothing_is_retired);
+    double before = cpu_seconds_of_others();
+    wait_until(is_at_rest);
+    require(cpu_seconds_of_others() - before < 0.05);
+    for (size_t i = 0; i < COUNT(stores); i++) {
+        require(stats_of(stores[i]).retired_bytes == 0);
+        assoc_store_destroy(stores[i]);
+    }
+}
+
+static cpu_set_t usual_cpus;
+static int usual_nice;
+
+static void inspect_the_inheritance(void)
+{
+    cpu_set_t cpus;
+    require(!sched_getaffinity(0, sizeof cpus, &cpus) && CPU_EQUAL(&cpus, &usual_cpus));
+    int policy;
+    require(!pthread_getschedparam(pthread_self(), &policy, &(struct sched_param){0}));
+    require(policy == SCHED_OTHER);
+    /* Without the privilege, nobody can take back a nice. */
+    require(getpriority(PRIO_PROCESS, 0) == usual_nice || setpriority(PRIO_PROCESS, 0, usual_nice));
+    pthread_attr_t attributes;
+    size_t stack;
+    require(!pthread_getattr_np(pthread_self(), &attributes));
+    require(!pthread_attr_getstacksize(&attributes, &stack) && stack < 2 << 20);
+    pthread_attr_destroy(&attributes);
+    reclaiming = true;
+}
+
+static void start_it_from_an_odd_thread(void)
+{
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    require(!sched_setaffinity(0, sizeof one, &one));
+    require(!pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0}));
+    require(!setpriority(PRIO_PROCESS, 0, usual_nice + 1));
+    retire_a_table();
+}
+
+SCENARIO(M1_the_thread_inherits_nothing_from_its_starter)
+{
+    require(!sched_getaffinity(0, sizeof usual_cpus, &usual_cpus));
+    usual_nice = getpriority(PRIO_PROCESS, 0);
+    open_store(host_config());
+    on_background_deallocate(inspect_the_inheritance);
+    on_another_thread(start_it_from_an_odd_thread);
+    wait_until(is_reclaiming);
     close_store();
 }
 
@@ -108,7 +164,7 @@ SCENARIO(M2_a_manual_store_starts_no_thread)
     config.flags = ASSOC_MANUAL_COLLECT;
     open_at_rest(config);
     on_background_deallocate(abort);
-    churn(0);
+    retire_a_table();
     require(is_at_rest() && !nothing_is_retired());
     assoc_collect(store);
     require(is_at_rest() && nothing_is_retired());
@@ -126,7 +182,7 @@ SCENARIO(M1_the_process_ends_with_the_last_pthread_exit)
     pthread_t thread;
     open_store(host_config());
     require(!pthread_create(&thread, NULL, churn_once, NULL));
-    churn(0);
+    retire_a_table();
     pthread_exit(NULL);
 }
 
@@ -145,7 +201,7 @@ SCENARIO(M1_exit_does_not_wait_for_running_threads)
     require(!atexit(churn_while_exiting));
     open_store(host_config());
     on_background_deallocate(inspect_and_hold_the_reclaimer);
-    churn(0);
+    retire_a_table();
     wait_until(is_reclaiming);
     on_background_deallocate(NULL);
     start_repeating(keep_churning);

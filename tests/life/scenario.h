@@ -2,8 +2,12 @@
 #ifndef TESTS_SCENARIO_H
 #define TESTS_SCENARIO_H
 
+#include "lives.h"
+#include "process.h"
 #include "threading.h"
 #include "workload.h"
+
+#include <pthread.h>
 
 #define SCENARIO(name)                                                                             \
     static void name(void);                                                                        \
@@ -15,7 +19,7 @@
 void add_scenario(const char *name, action *body);
 
 /* Calls `work` over and over on a new thread, until stop_repeating(). */
-void start_repeating(action *work);
+pthread_t start_repeating(action *work);
 void stop_repeating(void);
 
 #endif

@@ -32,6 +32,7 @@ SCENARIO(C4_a_host_has_sections_and_grace_periods_of_its_own)
 static void write_and_see_releases_at_once(void)
 {
     churn(0);
+    retire_a_table();
     require(references(A) == 1);
     require(stats_of(store).retired_bytes > 0);
 }
@@ -50,7 +51,7 @@ SCENARIO(M1_a_stopped_reader_delays_tables_but_no_call_and_no_release)
 
 static void churn_and_reclaim(void)
 {
-    churn(0);
+    retire_a_table();
     wait_until(nothing_is_retired);
     close_store();
 }
@@ -66,7 +67,7 @@ static void fork_with_the_hosts_hooks(bool installed_first)
     if (installed_first)
         open_store(host_config());
     for (size_t i = 0; i < 10; i++) {
-        churn(0);
+        retire_a_table();
         in_child(churn_and_reclaim);
     }
     close_store();

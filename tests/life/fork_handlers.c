@@ -1,0 +1,91 @@
+/* The host's fork handlers call the library. They are registered as early as a program can: before
+ * all of the library's if it is linked statically, and otherwise before the one that prepares. */
+#include "scenario.h"
+
+#include <pthread.h>
+
+enum stage { PREPARE, PARENT, CHILD, STAGES };
+static action *handlers[STAGES];
+
+static void handle(enum stage stage)
+{
+    if (handlers[stage])
+        handlers[stage]();
+}
+
+static void prepare(void)
+{
+    handle(PREPARE);
+}
+
+static void parent(void)
+{
+    handle(PARENT);
+}
+
+static void child(void)
+{
+    handle(CHILD);
+}
+
+__attribute__((constructor(101))) static void register_handlers(void)
+{
+    require(!pthread_atfork(prepare, parent, child));
+}
+
+static void use_everything(void)
+{
+    retire_a_table();
+    assoc_collect(store);
+    create_collect_and_destroy();
+    retire_a_table();
+}
+
+/* A second reclaimer would outlive the store. */
+static void finish_alone(void)
+{
+    use_everything();
+    wait_until(nothing_is_retired);
+    assoc_store_destroy(store);
+    require(thread_count() == 1);
+}
+
+static void fork_a_child(void)
+{
+    in_child(finish_alone);
+}
+
+/* The thread that forks has never called the library. The reclaimer is absent, then present. */
+static void fork_with(enum stage stage, action *handler)
+{
+    open_store(plain_config());
+    handlers[stage] = handler;
+    for (size_t i = 0; i < 4; i++) {
+        on_another_thread(fork_a_child);
+        retire_a_table();
+    }
+    close_store();
+}
+
+SCENARIO(M4_a_handler_calls_before_the_fork)
+{
+    fork_with(PREPARE, use_everything);
+}
+
+SCENARIO(M4_a_handler_calls_in_the_parent)
+{
+    fork_with(PARENT, use_everything);
+}
+
+SCENARIO(M4_a_handler_calls_in_the_child)
+{
+    fork_with(CHILD, use_everything);
+}
+
+SCENARIO(M4_a_handler_only_sets_in_the_child)
+{
+    open_store(plain_config());
+    handlers[CHILD] = retire_a_table;
+    fork_a_child();
+    close_store();
+}

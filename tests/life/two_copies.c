@@ -1,0 +1,48 @@
+/* Two plug-ins each hold a copy of the library, whose symbols they keep to themselves. */
+#include "check.h"
+#include "threading.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+static action *uses[2];
+static atomic_bool finished;
+
+static void use_both(void)
+{
+    for (size_t i = 0; i < COUNT(uses); i++)
+        uses[i]();
+}
+
+static void *keep_using(void *unused)
+{
+    while (!finished)
+        use_both();
+    return unused;
+}
+
+static void use_and_fork(void)
+{
+    use_both();
+    in_child(use_both);
+}
+
+int main(int argc, char **argv)
+{
+    require(argc == 1 + COUNT(uses));
+    require(!pthread_atfork(NULL, NULL, use_both));
+    for (size_t i = 0; i < COUNT(uses); i++) {
+        void *plugin = dlopen(argv[1 + i], RTLD_NOW);
+        CHECK(plugin, "%s", dlerror());
+        uses[i] = (action *)dlsym(plugin, "use_own_copy");
+        require(uses[i]);
+    }
+    use_both();
+    pthread_t user;
+    require(!pthread_create(&user, NULL, keep_using, NULL));
+    for (size_t i = 0; i < 10; i++)
+        in_child(use_and_fork);
+    finished = true;
+    require(!pthread_join(user, NULL));
+}

@@ -1,0 +1,124 @@
+/* The linker sends the library's calls of pthread_create and madvise through here. */
+#include "scenario.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <unistd.h>
+#include <urcu/urcu-bp.h>
+
+/* glibc takes this out of every thread's stack, the library's too. */
+_Thread_local char large_variable[300 << 10];
+
+static action *before_create;
+static atomic_bool refusing;
+static atomic_size_t refusals, advised;
+
+int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+int __real_madvise(void *start, size_t length, int advice);
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                          void *(*body)(void *), void *argument)
+{
+    if (before_create)
+        before_create();
+    if (!refusing)
+        return __real_pthread_create(thread, attributes, body, argument);
+    refusals++;
+    errno = ENOMEM;
+    return EAGAIN;
+}
+
+/* On huge pages, some kernels round the length up whenever the start is aligned to one. */
+int __wrap_madvise(void *start, size_t length, int advice)
+{
+    require((uintptr_t)start % (16UL * getpagesize()) != 0);
+    advised++;
+    return __real_madvise(start, length, advice);
+}
+
+SCENARIO(S4_freeing_spares_the_neighbours_on_a_huge_page)
+{
+    open_store(plain_config());
+    for (size_t object = 0; object < 100; object++)
+        for (size_t k = 0; k < 2000; k++)
+            require(assoc_set(store, object_at(object), key_at(k), A, ASSOC_ASSIGN) == ASSOC_OK);
+    close_store();
+    require(advised > 0);
+}
+
+static volatile sig_atomic_t stopped;
+
+static void note_the_stop(int signal)
+{
+    stopped = signal;
+}
+
+/* Here pthread_create would wait for malloc's lock until the collector had its answer. */
+static void answer_a_stop(void)
+{
+    require(!raise(SIGUSR1) && stopped);
+}
+
+SCENARIO(C7_a_set_that_starts_the_thread_can_be_stopped)
+{
+    require(signal(SIGUSR1, note_the_stop) != SIG_ERR);
+    open_store(plain_config());
+    before_create = answer_a_stop;
+    retire_a_table();
+    require(stopped);
+    close_store();
+}
+
+SCENARIO(M1_the_thread_starts_beside_large_thread_local_variables)
+{
+    open_store(plain_config());
+    retire_a_table();
+    wait_until(nothing_is_retired);
+    close_store();
+}
+
+SCENARIO(M5_callers_stand_in_for_a_thread_that_the_system_refuses)
+{
+    enum { LIVES = 10000 };
+    open_store(host_config());
+    refusing = true;
+    errno = EDOM;
+    for (size_t i = 0; i < LIVES; i++) {
+        retire_a_table();
+        require(allocated_bytes() < 8 << 20);
+    }
+    require(errno == EDOM && refusals > 0 && refusals < LIVES / 50);
+    assoc_collect(store);
+    require(nothing_is_retired());
+    close_store();
+}
+
+SCENARIO(M5_a_caller_inside_a_section_of_its_own_does_not_stand_in)
+{
+    open_store(host_config());
+    refusing = true;
+    urcu_bp_read_lock();
+    while (stats_of(store).retired_bytes < 4 << 20)
+        retire_a_table();
+    urcu_bp_read_unlock();
+    while (stats_of(store).retired_bytes >= 4 << 20)
+        retire_a_table();
+    close_store();
+}
+
+SCENARIO(M1_a_thread_that_the_system_refused_is_asked_for_again)
+{
+    note_rest();
+    open_store(host_config());
+    refusing = true;
+    retire_a_table();
+    require(is_at_rest() && !nothing_is_retired());
+    refusing = false;
+    while (is_at_rest())
+        retire_a_table();
+    wait_until(nothing_is_retired);
+    close_store();
+}
