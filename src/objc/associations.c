@@ -1,47 +1,48 @@
 /* The public calls of libassoc-objc, over one store for the process. */
-#include "runtime.h"
+#include "keys.h"
 
-#include <assoc/objc.h>
-#include <err.h>
-#include <stdatomic.h>
-#include <stdlib.h>
+#undef assoc_objc_set
+#undef assoc_objc_get
 
-#undef objc_setAssociatedObject
-#undef objc_getAssociatedObject
-
-/* A store that is created by its first write. Until then a read is one load, and the program can
- * still call assoc_host_runs_urcu_fork_hooks. */
-struct lazy_store {
-    _Atomic(assoc_store *) store;
-    assoc_config config;
-};
-
-static struct lazy_store associations;
+static lazy_store associations;
 /* A set of classes: each holds itself under the NULL key. */
-static struct lazy_store forbidden = {.config.size = sizeof(assoc_config)};
+static lazy_store forbidden;
 
-/* Apple's signatures have no way to report a failure. */
-#define FAIL(...) (warnx(__VA_ARGS__), abort())
+/* A clone holds its prototype under one of these, and the other in place of a nil. */
+static char prototype_key, cleared;
+static atomic_bool clones_exist;
 
-static assoc_store *store_if_any(struct lazy_store *lazy)
+assoc_store *assoc_objc_store_of(lazy_store *lazy, assoc_config (*configure)(void))
 {
-    /* Pairs with the CAS in store_of(). Relaxed, a reader could see a store before its fields. */
-    return atomic_load_explicit(&lazy->store, memory_order_acquire);
-}
-
-static assoc_store *store_of(struct lazy_store *lazy)
-{
-    assoc_store *store = store_if_any(lazy);
+    assoc_store *store = store_if_any(lazy), *created;
     if (store)
         return store;
-    assoc_store *created;
-    assoc_status status = assoc_store_create(&lazy->config, &created);
+    assoc_objc_check_runtime(); /* another runtime's +load methods may beat our constructor */
+    assoc_config config = configure ? configure() : (assoc_config){.size = sizeof config};
+    assoc_status status = assoc_store_create(&config, &created);
     if (status != ASSOC_OK)
         FAIL("libassoc-objc: cannot create a store: %s", assoc_status_message(status));
-    if (atomic_compare_exchange_strong(&lazy->store, &store, created))
+    if (atomic_compare_exchange_strong(lazy, &store, created))
         return created;
     assoc_store_destroy(created);
     return store;
+}
+
+/* Relaxed will do: whoever handed this thread a clone has set the flag before. */
+INLINE bool may_be_clone(void)
+{
+    return atomic_load_explicit(&clones_exist, memory_order_relaxed);
+}
+
+INLINE assoc_policy stored_as(objc_AssociationPolicy policy)
+{
+#ifdef __GNUSTEP_RUNTIME__
+    /* libobjc2's own getter retains and autoreleases these too, and programs may lean on that. */
+    bool nonatomic = policy == ASSOC_RETAIN_NONATOMIC || policy == ASSOC_COPY_NONATOMIC;
+    return nonatomic ? policy | ASSOC_RETAIN : policy;
+#else
+    return (uint32_t)policy; /* a caller with GNUstep Base's prototype passes an enum */
+#endif
 }
 
 static bool is_forbidden(id object)
@@ -54,18 +55,56 @@ static bool is_forbidden(id object)
     return false;
 }
 
-static void set(id object, const void *key, id value, objc_AssociationPolicy policy)
+static assoc_status clear(assoc_store *store, id object, const void *key)
 {
-    assoc_store *store = store_of(&associations);
-    assoc_status status =
-        is_forbidden(object) ? ASSOC_FORBIDDEN : assoc_set(store, object, key, value, policy);
+    bool is_clone = may_be_clone() && assoc_get(store, object, &prototype_key);
+    return assoc_set(store, object, key, is_clone ? &cleared : NULL, ASSOC_ASSIGN);
+}
+
+/* Finishes a set that did not simply store its value. */
+static OUT_OF_LINE void clear_or_fail(id object, const void *key, assoc_policy policy,
+                                      assoc_status status)
+{
     if (status == ASSOC_COPY_FAILED)
-        status = assoc_set(store, object, key, NULL, policy);
+        status = clear(store_if_any(&associations), object, key);
     if (status != ASSOC_OK)
         FAIL("objc_setAssociatedObject: on object %p of class %s, with policy %#lo: %s",
-             (void *)object, object_getClassName(object), (unsigned long)policy,
+             (void *)object, object ? object_getClassName(object) : "Nil", (unsigned long)policy,
              status == ASSOC_FORBIDDEN ? "the class does not allow associated objects"
                                        : assoc_status_message(status));
+}
+
+static void set_key(id object, const void *key, id value, objc_AssociationPolicy policy)
+{
+    assoc_store *store = assoc_objc_store_of(&associations, assoc_objc_messages);
+    assoc_status status = is_forbidden(object) ? ASSOC_FORBIDDEN
+                          : value ? assoc_set(store, object, key, value, stored_as(policy))
+                                  : clear(store, object, key);
+    clear_or_fail(object, key, policy, status);
+}
+
+static OUT_OF_LINE void set_through(objc_hook_setAssociatedObject hook, id object,
+                                    const void *address, id value, objc_AssociationPolicy policy)
+{
+    const void *name = assoc_objc_name_at(address);
+    hook(object, name ? name : address, value, policy);
+    if (name)
+        assoc_set(store_if_any(&associations), object, address, NULL, ASSOC_ASSIGN);
+}
+
+/* The end of the chain of hooks. */
+static void set(id object, const void *address, id value, objc_AssociationPolicy policy)
+{
+    assoc_store *store = store_if_any(&associations);
+    const void *key;
+    if (UNLIKELY(!store || !value || store_if_any(&forbidden) ||
+                 !find_settled_key(address, &key))) {
+        set_through(set_key, object, address, value, policy);
+        return;
+    }
+    assoc_status status = assoc_set(store, object, key, value, stored_as(policy));
+    if (UNLIKELY(status != ASSOC_OK))
+        clear_or_fail(object, key, policy, status);
 }
 
 static _Atomic(objc_hook_setAssociatedObject) setter = set;
@@ -73,7 +112,11 @@ static _Atomic(objc_hook_setAssociatedObject) setter = set;
 void objc_setAssociatedObject(id object, const void *key, id value, objc_AssociationPolicy policy)
 {
     /* Pairs with the CAS that installs a hook. Relaxed, it could run before its old_hook is set. */
-    atomic_load_explicit(&setter, memory_order_acquire)(object, key, value, policy);
+    objc_hook_setAssociatedObject hook = atomic_load_explicit(&setter, memory_order_acquire);
+    if (LIKELY(hook == set))
+        set(object, key, value, policy);
+    else
+        set_through(hook, object, key, value, policy);
 }
 
 void objc_setHook_setAssociatedObject(objc_hook_setAssociatedObject new_hook,
@@ -87,10 +130,49 @@ void objc_setHook_setAssociatedObject(objc_hook_setAssociatedObject new_hook,
     while (!atomic_compare_exchange_strong(&setter, &current, new_hook));
 }
 
+/* It asks for the name only after the address has missed, so it cannot miss an entry as it moves.
+ */
+static OUT_OF_LINE id search(assoc_store *store, id object, const void *address)
+{
+    if (!store)
+        return nil;
+    void *value;
+    do {
+        value = assoc_get(store, object, address);
+        const void *name = value ? NULL : assoc_objc_name_at(address);
+        if (name)
+            value = assoc_get(store, object, name);
+    } while (!value && may_be_clone() && (object = assoc_get(store, object, &prototype_key)));
+    return value == &cleared ? nil : value;
+}
+
 id objc_getAssociatedObject(id object, const void *key)
 {
     assoc_store *store = store_if_any(&associations);
-    return store ? assoc_get(store, object, key) : nil;
+    const void *settled;
+    if (UNLIKELY(!store || may_be_clone() || !find_settled_key(key, &settled)))
+        return search(store, object, key);
+    return assoc_get(store, object, settled);
+}
+
+INLINE bool is_settled_selector(SEL selector)
+{
+    const void *key;
+    return find_settled_key(selector, &key) && key != selector;
+}
+
+void assoc_objc_set_by_selector(id object, SEL key, id value, objc_AssociationPolicy policy)
+{
+    if (UNLIKELY(!is_settled_selector(key)))
+        assoc_objc_learn_selector(key);
+    objc_setAssociatedObject(object, key, value, policy);
+}
+
+id assoc_objc_get_by_selector(id object, SEL key)
+{
+    if (UNLIKELY(!is_settled_selector(key)) && store_if_any(&associations))
+        assoc_objc_learn_selector(key);
+    return objc_getAssociatedObject(object, key);
 }
 
 void objc_removeAssociatedObjects(id object)
@@ -108,29 +190,59 @@ void assoc_objc_dispose(id object)
         assoc_dispose(store, object);
 }
 
+static bool note_entry(void *found, void *object, const void *key, void *value, assoc_policy policy)
+{
+    (void)object, (void)key, (void)value, (void)policy;
+    *(bool *)found = true;
+    return false;
+}
+
+bool assoc_objc_is_owner(id object)
+{
+    bool found = false;
+    return assoc_visit(store_if_any(&associations), object, note_entry, &found) ==
+               ASSOC_NO_MEMORY ||
+           found;
+}
+
+void assoc_objc_inherit(id clone, id prototype)
+{
+    atomic_store(&clones_exist, true);
+    assoc_policy policy = ASSOC_RETAIN_NONATOMIC | ASSOC_SYSTEM;
+    assoc_store *store = assoc_objc_store_of(&associations, assoc_objc_messages);
+    clear_or_fail(clone, &prototype_key, policy,
+                  assoc_set(store, clone, &prototype_key, prototype, policy));
+}
+
 void assoc_objc_forbid_class(Class cls)
 {
     assoc_status status = ASSOC_INVALID;
     if (cls)
-        status = assoc_set(store_of(&forbidden), cls, NULL, cls, ASSOC_ASSIGN);
+        status = assoc_set(assoc_objc_store_of(&forbidden, NULL), cls, NULL, cls, ASSOC_ASSIGN);
     if (status != ASSOC_OK)
         FAIL("assoc_objc_forbid_class: %s", assoc_status_message(status));
 }
 
-/* The compiler emits a selector as {number of its name, types}. sel_getName would identify it too,
- * but takes the runtime's global lock. The mask moves the number away from every address and small
- * integer that a program might use as a key. */
-const void *assoc_objc_selector_key(SEL selector)
+void assoc_objc_forget_class(Class cls)
 {
-    const uintptr_t mask = (uintptr_t)0xA5E1EC70A5E1EC70;
-    return selector ? (const void *)(*(const uintptr_t *)selector ^ mask) : NULL;
+    assoc_store *classes = store_if_any(&forbidden);
+    if (classes)
+        assoc_dispose(classes, cls);
 }
 
 /* This is beside the public calls so that a static link takes it along with them, and has the first
  * priority so that it then runs before the program's constructors and +load methods. */
 __attribute__((constructor(101))) static void start(void)
 {
-    associations.config = assoc_objc_messages();
-    if (!assoc_objc_watch_deallocation(assoc_objc_dispose))
-        FAIL("libassoc-objc: a root class already has .cxx_destruct; is the library loaded twice?");
+    assoc_objc_check_runtime();
+    assoc_objc_watch_deallocation();
 }
+
+/* Apple's names, for programs that were built without our header or against release 0.1.0. */
+#undef objc_setAssociatedObject
+#undef objc_getAssociatedObject
+#undef objc_removeAssociatedObjects
+#define ALIAS_OF(name) __attribute__((alias(#name), visibility("default"))) __typeof__(name)
+ALIAS_OF(assoc_objc_set) objc_setAssociatedObject;
+ALIAS_OF(assoc_objc_get) objc_getAssociatedObject;
+ALIAS_OF(assoc_objc_remove_all) objc_removeAssociatedObjects;

@@ -3,6 +3,15 @@
 
 static char key, late_key;
 
+/* Leaves no reference to the value in a pool. */
+static BOOL has(id owner, const void *where)
+{
+    NSAutoreleasePool *pool = [NSAutoreleasePool new];
+    BOOL found = objc_getAssociatedObject(owner, where) != nil;
+    [pool drain];
+    return found;
+}
+
 @interface BareProxy : NSProxy
 @end
 @implementation BareProxy
@@ -37,7 +46,7 @@ static BOOL readable_in_dealloc;
 @implementation LastMinuteOwner
 - (void)dealloc
 {
-    readable_in_dealloc = objc_getAssociatedObject(self, &key) != nil;
+    readable_in_dealloc = has(self, &key);
     attach(self, &late_key);
     [super dealloc];
 }
@@ -88,6 +97,8 @@ TEST(an_owner_that_skips_super_dealloc_releases_its_values)
 
 TEST(a_zombie_releases_its_values)
 {
+    if (ON_LIBOBJC2)
+        skip(); /* there GNUstep Base does not dispose of a zombie, whose ivars stay too */
     NSZombieEnabled = YES;
     assert_releases_at_dealloc([NSObject new]);
     NSZombieEnabled = NO;
@@ -109,7 +120,7 @@ TEST(an_owner_may_change_class)
     id owner = [NSObject new];
     attach(owner, &key);
     object_setClass(owner, [SelfFreeing class]);
-    assert_non_null(objc_getAssociatedObject(owner, &key));
+    assert_true(has(owner, &key));
     [owner release];
     assert_int_equal(live(), 0);
 
@@ -126,7 +137,7 @@ TEST(an_owner_may_be_observed)
     NSAutoreleasePool *pool = [NSAutoreleasePool new];
     attach(owner, &key);
     [owner addObserver:observer forKeyPath:@"level" options:0 context:NULL];
-    assert_ptr_not_equal(object_getClass(owner), [Observable class]);
+    assert_ptr_not_equal(*(Class *)owner, [Observable class]);
     assert_non_null(objc_getAssociatedObject(owner, &key));
     attach(owner, &late_key);
     [owner removeObserver:observer forKeyPath:@"level"];

@@ -127,11 +127,13 @@ TEST(an_owner_is_told_of_its_first_association_only)
 
 static objc_hook_setAssociatedObject after_counting, after_redirecting;
 static long sets_counted;
+static const void *last_key;
 static BOOL stop_setting;
 
 static void count(id object, const void *hooked_key, id value, objc_AssociationPolicy policy)
 {
     __atomic_fetch_add(&sets_counted, 1, __ATOMIC_RELAXED);
+    last_key = hooked_key;
     after_counting(object, hooked_key, value, policy);
 }
 
@@ -167,6 +169,10 @@ TEST(hooks_chain_and_may_be_installed_while_another_thread_sets)
     assert_non_null(objc_getAssociatedObject(owner, &other_key));
     objc_setAssociatedObject(owner, &key, nil, OBJC_ASSOCIATION_ASSIGN);
     assert_int_equal(sets_counted, 2);
+
+    objc_setAssociatedObject(owner, @selector(hooked), @"value", OBJC_ASSOCIATION_ASSIGN);
+    assert_ptr_equal(last_key, assoc_objc_selector_key(@selector(hooked)));
+    assert_non_null(objc_getAssociatedObject(owner, @selector(hooked)));
 }
 
 int test_extensions(void)

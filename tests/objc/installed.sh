@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Installs the build into a scratch prefix, and builds and runs early.m in each way that a user may.
+# Installs the build into a scratch prefix, and builds and runs programs in each way a user may.
 # usage: installed.sh BUILD_DIR LIBDIR
 set -euo pipefail
-program=$(realpath "$(dirname "$0")/early.m")
+here=$(realpath "$(dirname "$0")")
+program=$here/early.m
 prefix=$(mktemp -d)
 trap 'rm -rf "$prefix"' EXIT
 lib=$prefix/$2
@@ -22,6 +23,34 @@ link_and_run -L"$lib" -Wl,-rpath,"$lib" -lassoc-objc
 read -ra flags < <(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --libs assoc-objc)
 link_and_run "${flags[@]}"
 
+echo "compiling files that import the runtime's header, and not ours"
+export PKG_CONFIG_PATH=$lib/pkgconfig
+read -ra cflags < <(pkg-config --cflags assoc-objc)
+strict=(-Wall -Werror "$here/unchanged.m")
+gcc "${cflags[@]}" "${strict[@]}" -fsyntax-only
+for first in Foundation/NSObject.h Foundation/NSObjCRuntime.h; do
+    for language in objective-c objective-c++; do
+        gcc "${objc_flags[@]}" "${cflags[@]}" -include $first -x $language "${strict[@]}" \
+            -fsyntax-only
+    done
+done
+
+echo "standing in for a later GNUstep Base, which comes first in the link order"
+gcc -shared -fPIC "$here/later_base/calls.c" -o liblater.so
+base=$(gnustep-config --variable=GNUSTEP_SYSTEM_HEADERS)
+mkdir -p later/GNUstepBase
+sed "/^#if\s*OBJC2RUNTIME/i #include \"$here/later_base/calls.h\"" \
+    "$base/GNUstepBase/GSObjCRuntime.h" >later/GNUstepBase/GSObjCRuntime.h
+grep -q calls.h later/GNUstepBase/GSObjCRuntime.h
+with_later_base() {
+    gcc -Ilater "${objc_flags[@]}" "$@" -Wl,--no-as-needed "$PWD/liblater.so" "${flags[@]}" \
+        "${base_libs[@]}" -o later/program
+    later/program
+}
+with_later_base -Iinclude "$program"
+with_later_base "${cflags[@]}" "${strict[@]}"
+with_later_base "${cflags[@]}" "${strict[@]}" -include Foundation/NSObject.h
+
 echo "linking by find_package"
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.21)
@@ -31,23 +60,33 @@ foreach(library objc objc_static)
   add_executable(${library} early.o)
   set_target_properties(${library} PROPERTIES LINKER_LANGUAGE C)
   target_link_libraries(${library} assoc::${library})
+  add_executable(unchanged_${library} unchanged.m)
+  target_compile_options(unchanged_${library} PRIVATE -Wall -Werror)
+  target_link_libraries(unchanged_${library} assoc::${library})
 endforeach()
 END
+cp "$here/unchanged.m" .
 cmake -B build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build build >/dev/null
-build/objc
-build/objc_static
+for built in build/{,unchanged_}objc{,_static}; do
+    $built
+done
 
 echo "loading a second copy"
 (ulimit -c 0 && LD_PRELOAD=$lib/libassoc-objc.so build/objc_static) 2>refusal && exit 1
 grep 'loaded twice' refusal
 
+echo "meeting the symbol that gives libobjc2 away"
+gcc -shared -fPIC -x c - -o libother.so <<<'char __objc_load;'
+(ulimit -c 0 && LD_PRELOAD=$PWD/libother.so build/objc) 2>refusal && exit 1
+grep 'the program uses libobjc2' refusal
+
 echo "comparing the exports with the header"
-diff <(grep -oP '^[a-z][a-z ]+ \*?\K(assoc_)?objc_\w+(?=\()' include/assoc/objc.h |
-    grep -v plain_key | sort -u) \
+declared='^[a-z][a-z ]+ \*?\K(assoc_)?objc_\w+(?=\()|^#define objc_\w+ \Kassoc_objc_\w+'
+diff <(grep -oP "$declared" include/assoc/objc.h | sort -u) \
     <(nm -D --defined-only "$lib/libassoc-objc.so.0" | grep -v ' A ' |
         sed -E 's/.* (.*)@@ASSOC_OBJC_.*/\1/' | sort)
 
 rm "$lib"/libassoc*.so*
-read -ra flags < <(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --static --libs assoc-objc)
+read -ra flags < <(pkg-config --static --libs assoc-objc)
 link_and_run "${flags[@]}"

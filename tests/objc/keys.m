@@ -1,15 +1,26 @@
 /* Selectors as keys, and the header's macros. */
-
-/* As a newer GNUstep Base may have declared them before our header is read. */
-typedef enum {
-    OBJC_ASSOCIATION_ASSIGN = 0,
-    OBJC_ASSOCIATION_RETAIN = 01401
-} objc_AssociationPolicy;
-
 #include "support.h"
+
+#include <sys/mman.h>
+
+#ifdef __GNUSTEP_RUNTIME__
+#define sel_registerTypedName sel_registerTypedName_np
+#endif
+
+/* Helpers like those that many categories have: a selector loses its type on the way in. */
+static id get(id owner, const void *key)
+{
+    return objc_getAssociatedObject(owner, key);
+}
+
+static void set(id owner, const void *key, id value)
+{
+    objc_setAssociatedObject(owner, key, value, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
+}
 
 @interface NSObject (Nickname)
 @property(nonatomic, copy) NSString *nickname;
+@property(nonatomic, retain) id badge;
 @end
 
 @implementation NSObject (Nickname)
@@ -21,6 +32,16 @@ typedef enum {
 - (void)setNickname:(NSString *)nickname
 {
     objc_setAssociatedObject(self, @selector(nickname), nickname, OBJC_ASSOCIATION_COPY_NONATOMIC);
+}
+
+- (id)badge
+{
+    return get(self, _cmd);
+}
+
+- (void)setBadge:(id)badge
+{
+    set(self, @selector(badge), badge);
 }
 @end
 
@@ -50,6 +71,66 @@ TEST(a_selector_key_is_its_name)
     void *const *number_of_name = (const void *)typed;
     assert_null(objc_getAssociatedObject(owner, *number_of_name));
     assert_null(assoc_objc_selector_key(NULL));
+    assert_null(objc_getAssociatedObject(owner, (SEL)NULL));
+}
+
+TEST(a_property_works_through_helpers_that_never_see_a_selector)
+{
+    NSObject *owner = [[NSObject new] autorelease];
+    owner.badge = @"gold";
+    assert_true([owner.badge isEqual:@"gold"]);
+    assert_true([[owner valueForKey:@"badge"] isEqual:@"gold"]);
+    owner.badge = nil;
+    assert_null(owner.badge);
+}
+
+TEST(an_address_is_one_key_whichever_type_comes_first)
+{
+    SEL typed_first[] = { @selector(typedFirst), NSSelectorFromString(@"madeTypedFirst") };
+    SEL plain_first[] = { @selector(plainFirst), NSSelectorFromString(@"madePlainFirst") };
+    id owner = [[NSObject new] autorelease], a = @"a", b = @"b";
+    for (int s = 0; s < 2; s++) {
+        objc_setAssociatedObject(owner, typed_first[s], a, OBJC_ASSOCIATION_RETAIN);
+        assert_ptr_equal(get(owner, typed_first[s]), a);
+        set(owner, typed_first[s], nil);
+        assert_null(objc_getAssociatedObject(owner, typed_first[s]));
+
+        attach(owner, plain_first[s]);
+        id first = get(owner, plain_first[s]);
+        assert_non_null(first);
+        assert_ptr_equal(objc_getAssociatedObject(owner, plain_first[s]), first);
+        objc_setAssociatedObject(owner, plain_first[s], b, OBJC_ASSOCIATION_RETAIN);
+        assert_ptr_equal(get(owner, plain_first[s]), b);
+        assert_ptr_equal(get(owner, assoc_objc_selector_key(plain_first[s])), b);
+        objc_setAssociatedObject(owner, plain_first[s], nil, OBJC_ASSOCIATION_RETAIN);
+        assert_null(get(owner, plain_first[s]));
+    }
+}
+
+/* Enough of them that some share a slot of the cache. */
+TEST(data_that_looks_like_a_selector_is_not_one)
+{
+    static struct {
+        const void *name, *types;
+    } copies[2000] = {{.name = copies}};
+    SEL original = @selector(original);
+    id owner = [[NSObject new] autorelease];
+    for (size_t c = 0; c < sizeof copies / sizeof *copies; c++) {
+        memcpy(&copies[c], (const void *)original, sizeof *copies);
+        assert_null(get(owner, &copies[c]));
+        attach(owner, &copies[c]);
+    }
+    assert_int_equal(live(), sizeof copies / sizeof *copies);
+    assert_null(objc_getAssociatedObject(owner, original));
+}
+
+TEST(a_key_is_not_dereferenced)
+{
+    void *unreadable = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    id owner = [[NSObject new] autorelease];
+    attach(owner, unreadable);
+    assert_int_equal(munmap(unreadable, 1), 0);
+    assert_non_null(get(owner, unreadable));
 }
 
 TEST(any_other_pointer_is_a_key_as_it_stands)
@@ -83,6 +164,10 @@ int test_keys(void)
     const struct CMUnitTest tests[] = {
         IN_POOL(the_classic_category_property_works),
         IN_POOL(a_selector_key_is_its_name),
+        IN_POOL(a_property_works_through_helpers_that_never_see_a_selector),
+        IN_POOL(an_address_is_one_key_whichever_type_comes_first),
+        IN_POOL(data_that_looks_like_a_selector_is_not_one),
+        IN_POOL(a_key_is_not_dereferenced),
         IN_POOL(any_other_pointer_is_a_key_as_it_stands),
         IN_POOL(the_macros_evaluate_a_key_once_and_allow_commas_in_a_value),
     };

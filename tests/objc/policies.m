@@ -3,11 +3,11 @@
 
 static const struct {
     objc_AssociationPolicy policy, number;
-    BOOL retains, copies, atomic;
+    BOOL retains, copies, autoreleases;
 } policies[] = {
     {OBJC_ASSOCIATION_ASSIGN, 0, NO, NO, NO},
-    {OBJC_ASSOCIATION_RETAIN_NONATOMIC, 1, YES, NO, NO},
-    {OBJC_ASSOCIATION_COPY_NONATOMIC, 3, NO, YES, NO},
+    {OBJC_ASSOCIATION_RETAIN_NONATOMIC, 1, YES, NO, ON_LIBOBJC2},
+    {OBJC_ASSOCIATION_COPY_NONATOMIC, 3, NO, YES, ON_LIBOBJC2},
     {OBJC_ASSOCIATION_RETAIN, 01401, YES, NO, YES},
     {OBJC_ASSOCIATION_COPY, 01403, NO, YES, YES},
 };
@@ -27,8 +27,8 @@ TEST(each_policy_holds_and_returns_its_value_in_its_own_way)
         NSAutoreleasePool *pool = [NSAutoreleasePool new];
         id got = objc_getAssociatedObject(owner, &key);
         assert_int_equal(got != value, policies[p].copies);
-        assert_int_equal([got retainCount], 1 + policies[p].retains + policies[p].atomic);
-        assert_int_equal([pool autoreleaseCount], policies[p].atomic);
+        assert_int_equal([got retainCount], 1 + policies[p].retains + policies[p].autoreleases);
+        assert_int_equal([pool autoreleaseCount], policies[p].autoreleases);
         [pool drain];
 
         [owner release];

@@ -36,6 +36,12 @@ int close_pool_and_check_for_leaks(void **state);
 }
 #endif
 
+#ifdef __GNUSTEP_RUNTIME__
+enum { ON_LIBOBJC2 = 1 };
+#else
+enum { ON_LIBOBJC2 = 0 };
+#endif
+
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 #define IN_POOL(name)                                                                              \
     cmocka_unit_test_setup_teardown(name, open_pool, close_pool_and_check_for_leaks)

@@ -38,6 +38,8 @@ void attach(id owner, const void *key)
 
 void assert_releases_at_dealloc(NS_CONSUMED id owner)
 {
+    if (ON_LIBOBJC2 && (uintptr_t)owner % sizeof(id) != 0)
+        return; /* a tagged pointer never dies */
     long before = live();
     attach(owner, NULL);
     assert_int_equal(live(), before + 1);

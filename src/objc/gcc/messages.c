@@ -1,9 +1,10 @@
 /* The store's callbacks, as messages. */
-#include "runtime.h"
+#include "../library.h"
 
 #include <objc/message.h>
 
-static SEL retain_selector, release_selector, copy_selector, autorelease_selector, note_selector;
+static _Atomic(SEL) retain_selector, release_selector, copy_selector, autorelease_selector,
+    note_selector;
 
 static void *ask(id receiver, SEL selector)
 {
@@ -12,7 +13,7 @@ static void *ask(id receiver, SEL selector)
 
 static void tell(id receiver, SEL selector)
 {
-    ((void (*)(id, SEL))(void (*)(void))objc_msg_lookup(receiver, selector))(receiver, selector);
+    ((void (*)(id, SEL))(any_function)objc_msg_lookup(receiver, selector))(receiver, selector);
 }
 
 static void *retain(void *context, void *value)

@@ -1,0 +1,126 @@
+/* Follows objects through their lives in libobjc2, which is not patched.
+ *
+ * An instance dies in object_dispose, which calls the destructor of its root class last. We put
+ * ours there when the first owner under that root turns up, in the class's own field and not as a
+ * method: the runtime would copy an added method into every subclass, and would not notice a
+ * replaced one. All other events reach us because we come first in the link order, and so stand in
+ * front of the runtime's functions, for its own calls too. */
+#include "abi.h"
+
+void objc_send_initialize(id object);
+
+/* Only GCC's runtime has it. */
+extern const char gcc_runtime_mutex[] __asm__("__objc_runtime_mutex") __attribute__((weak));
+
+static struct class_head *root_of(struct class_head *cls)
+{
+    while (cls->superclass)
+        cls = cls->superclass;
+    return cls;
+}
+
+static void destruct(id self, SEL selector)
+{
+    (void)selector;
+    assoc_objc_dispose(self);
+}
+
+static void destruct_after_root(id self, SEL selector)
+{
+    IMP own = class_getMethodImplementation((Class)root_of(class_of(self)), selector);
+    ((destructor)(any_function)own)(self, selector);
+    assoc_objc_dispose(self);
+}
+
+static bool is_watched(struct class_head *root)
+{
+    destructor present = root->cxx_destruct;
+    return present == destruct || present == destruct_after_root;
+}
+
+/* Threads that race here store the same thing. */
+static OUT_OF_LINE void watch_root(struct class_head *root)
+{
+    bool has_own = class_getInstanceMethod((Class)root, sel_registerName(".cxx_destruct"));
+    if (has_own)
+        objc_send_initialize((id)root); /* or it would fill the field after us */
+    assoc_objc_watch_pools();
+    root->cxx_destruct = has_own ? destruct_after_root : destruct;
+}
+
+/* Returns the root class of an object that can reach object_dispose, and otherwise NULL. */
+INLINE struct class_head *mortal_root(struct class_head *cls)
+{
+    return cls && !(cls->info & CLASS_IS_META) && !is_block_class(cls) ? root_of(cls) : NULL;
+}
+
+void assoc_objc_watch_owner(id owner)
+{
+    struct class_head *root = mortal_root(class_of(owner));
+    if (root && UNLIKELY(!is_watched(root)))
+        watch_root(root);
+}
+
+/* An owner may move to a class under another root. Any other object may be raw memory so far. */
+INTERPOSED Class set_class(id object, Class cls) __asm__("object_setClass");
+Class set_class(id object, Class cls)
+{
+    static _Atomic(any_function) original;
+    Class old = ((__typeof__(&set_class))find_original(&original, "object_setClass"))(object, cls);
+    if (assoc_objc_is_owner(object))
+        assoc_objc_watch_owner(object);
+    return old;
+}
+
+/* This is the last that the blocks runtime does with a heap block before it frees it. */
+INTERPOSED BOOL delete_weak_refs(id object) __asm__("objc_delete_weak_refs");
+BOOL delete_weak_refs(id object)
+{
+    static _Atomic(any_function) original;
+    BOOL deleted =
+        ((__typeof__(&delete_weak_refs))find_original(&original, "objc_delete_weak_refs"))(object);
+    if (deleted && class_of(object) == &heap_block)
+        assoc_objc_dispose(object);
+    return deleted;
+}
+
+INTERPOSED void dispose_class(Class cls) __asm__("objc_disposeClassPair");
+void dispose_class(Class cls)
+{
+    static _Atomic(any_function) original;
+    if (cls) {
+        id pair[] = {(id)cls, (id)class_of((id)cls)};
+        for (int i = 0; i < 2; i++) {
+            assoc_objc_dispose(pair[i]);
+            assoc_objc_forget_class((Class)pair[i]);
+        }
+    }
+    ((__typeof__(&dispose_class))find_original(&original, "objc_disposeClassPair"))(cls);
+}
+
+INTERPOSED id clone_object(id prototype) __asm__("object_clone_np");
+id clone_object(id prototype)
+{
+    static _Atomic(any_function) original;
+    id clone = ((__typeof__(&clone_object))find_original(&original, "object_clone_np"))(prototype);
+    if (clone != prototype) /* as a tagged pointer is */
+        assoc_objc_inherit(clone, prototype);
+    return clone;
+}
+
+void assoc_objc_check_runtime(void)
+{
+    if (gcc_runtime_mutex)
+        FAIL("libassoc-objc: this build is for libobjc2, but the program uses GCC's Objective-C "
+             "runtime; build libassoc with -DASSOC_OBJC_RUNTIME=gcc");
+    Dl_info first, ours;
+    if (!dladdr(dlsym(RTLD_DEFAULT, "objc_delete_weak_refs"), &first) ||
+        !dladdr(&assoc_objc_notice_is_named, &ours) || first.dli_fbase != ours.dli_fbase)
+        FAIL("libassoc-objc: libobjc2 or another copy of this library comes first; link the "
+             "program with -lassoc-objc before -lobjc, or use LD_PRELOAD");
+}
+
+/* There is nothing to do until there is an owner. */
+void assoc_objc_watch_deallocation(void)
+{
+}

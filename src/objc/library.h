@@ -1,0 +1,67 @@
+/* What the calls need of a runtime, and what they offer it. gcc/ and libobjc2/ each supply the
+ * first half, and a build takes one of them.
+ *
+ * All of it is plain C. An Objective-C file registers its selectors from a constructor, which in a
+ * static link runs after the program's own +load methods. C lets the library be ready before them.
+ */
+#ifndef ASSOC_OBJC_LIBRARY_H
+#define ASSOC_OBJC_LIBRARY_H
+
+#include "../compiler.h"
+
+#include <assoc/objc.h>
+#include <err.h>
+#include <objc/runtime.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* Apple's signatures have no way to report a failure. */
+#define FAIL(...) (warnx(__VA_ARGS__), abort())
+
+/* A cast from one type of function to another goes by way of this one. */
+typedef void (*any_function)(void);
+
+/* Aborts with a message if this build cannot serve the process's runtime. */
+void assoc_objc_check_runtime(void);
+
+/* Returns the configuration of the associations' store. It may run before any constructor, and on
+ * several threads at once. */
+assoc_config assoc_objc_messages(void);
+
+/* Has every owner's death end in assoc_objc_dispose. It runs once, as the library is loaded. */
+void assoc_objc_watch_deallocation(void);
+
+/* Says whether the compiler put a selector at `address`, which is among the initialised, writable
+ * data of a loaded image: `size` bytes from `data` on. */
+bool assoc_objc_is_compiled_selector(const void *address, const void *data, size_t size);
+
+/* A name's key is a word that identifies it, under this mask. That moves it away from every address
+ * and small integer that a program might use as a key. */
+#define SELECTOR_MASK ((uintptr_t)0xA5E1EC70A5E1EC70)
+
+/* Has GNUstep Base's autorelease pools disposed of as they are recycled, if that is loaded. */
+void assoc_objc_watch_pools(void);
+
+/* Says whether an object has any association. */
+bool assoc_objc_is_owner(id object);
+
+/* Makes a get on `clone` fall back on `prototype`, for each key that the clone has never set. */
+void assoc_objc_inherit(id clone, id prototype);
+
+/* Undoes assoc_objc_forbid_class, for a class that is going. */
+void assoc_objc_forget_class(Class cls);
+
+/* A store that is created by its first write. Until then a read is one load, and the program can
+ * still call assoc_host_runs_urcu_fork_hooks. */
+typedef _Atomic(assoc_store *) lazy_store;
+
+INLINE assoc_store *store_if_any(lazy_store *lazy)
+{
+    /* Pairs with the CAS that creates it. Relaxed, a reader could see a store before its fields. */
+    return atomic_load_explicit(lazy, memory_order_acquire);
+}
+
+/* Returns the store, which it creates if need be: with no callbacks, if `configure` is NULL. */
+assoc_store *assoc_objc_store_of(lazy_store *lazy, assoc_config (*configure)(void));
+
+#endif
