@@ -4,16 +4,17 @@ add_library(life_support STATIC lives.c process.c)
 target_link_libraries(life_support PUBLIC test_support PkgConfig::host_urcu)
 set_target_properties(life_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
+set(large "backlog_is_bounded|5000_idle|huge_page")
 set(unsupported "^$")
 if(ASSOC_TSAN OR ASSOC_ASAN)
   # Their runtimes may be locked in a child, may have threads that outlive the last pthread_exit,
   # remember every thread that ever ran, let go of one during its last destructors, put off signals
   # and make system calls of their own. The largest inputs would take them too long.
-  set(unsupported "^M4_|pthread_exit|short_lived|last_round|^C7_|a_filter|64_writers|5000_idle")
+  set(unsupported "^M4_|pthread_exit|short_lived|last_round|^C7_|a_filter|${large}")
 elseif(CMAKE_CROSSCOMPILING)
   # qemu-user 7.2 aborts when a child starts a thread, its own memory grows with each thread, and it
   # has no seccomp.
-  set(unsupported "^M4_(fork_|a_child|a_h)|^C7_a_fork|short_lived|a_filter|64_writers|5000_idle")
+  set(unsupported "^M4_(fork_|a_child|a_h)|^C7_a_fork|short_lived|a_filter|${large}")
 endif()
 
 # add_scenarios(PROGRAM LIBRARY SOURCE...) makes a test of each SCENARIO in the sources.

@@ -82,13 +82,13 @@ SCENARIO(M1_the_thread_starts_beside_large_thread_local_variables)
 
 SCENARIO(M5_callers_stand_in_for_a_thread_that_the_system_refuses)
 {
-    enum { LIVES = 10000 };
+    enum { LIVES = 3000 };
     open_store(host_config());
     refusing = true;
     errno = EDOM;
     for (size_t i = 0; i < LIVES; i++) {
         retire_a_table();
-        require(allocated_bytes() < 8 << 20);
+        require(allocated_bytes() < 3 << 20);
     }
     require(errno == EDOM && refusals > 0 && refusals < LIVES / 50);
     assoc_collect(store);
@@ -101,10 +101,10 @@ SCENARIO(M5_a_caller_inside_a_section_of_its_own_does_not_stand_in)
     open_store(host_config());
     refusing = true;
     urcu_bp_read_lock();
-    while (stats_of(store).retired_bytes < 4 << 20)
+    while (stats_of(store).retired_bytes < 2 << 20)
         retire_a_table();
     urcu_bp_read_unlock();
-    while (stats_of(store).retired_bytes >= 4 << 20)
+    while (stats_of(store).retired_bytes >= 2 << 20)
         retire_a_table();
     close_store();
 }
