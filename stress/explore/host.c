@@ -72,12 +72,12 @@ bool scheduler_may_wait(void)
 /* Calls. */
 
 /* The caller has taken the step that begins it. */
-static void make(struct frame *frame)
+static void make(struct frame *frame, const char *verb)
 {
     frame->call.thread = scheduler_self();
-    TRACE("-- a call begins at %lu", ticks + 1);
+    trace_call(verb, ticks + 1);
     call_make(&frame->call);
-    TRACE("-- and returns at %lu", ticks);
+    TRACE("-- returns at %lu", ticks);
     CHECK(!fake_in_section(), "a call returns inside a read-side section");
 }
 
@@ -98,7 +98,7 @@ static void visit(struct frame *frame, struct sighting *seen, bool stopped)
                                         .seen = seen};
     size_t allocations = arena_totals().allocations, writes = steps_writes();
     scheduler_stop_others(stopped);
-    make(frame);
+    make(frame, scenario_verb(stopped ? DO_STOPPED : DO_VISIT));
     scheduler_stop_others(false);
     CHECK(!stopped || (arena_totals().allocations == allocations && steps_writes() == writes),
           "X6: a stopped visit writes, waits or allocates");
@@ -194,7 +194,7 @@ static void *perform(const struct operation *operation, void *value)
     else if (verb == DO_VISIT)
         visit(&frame, (struct sighting[HISTORY_KEYS]){0}, false);
     else
-        make(&frame);
+        make(&frame, scenario_verb(verb));
     if (frame.call.kind != CALL_GET_OR_SET)
         roots_check_result(frame.call.result);
     value_release(value);
@@ -289,9 +289,10 @@ static void destroy(void)
 
 void host_close(void)
 {
-    TRACE("-- assoc_store_destroy");
     scheduler_begin_call();
-    make(&(struct frame){{CALL_OTHER, .other = destroy}, .may_wait = true});
+    make(
+        &(struct frame){{CALL_OTHER, .other = destroy, .history = &host_history}, .may_wait = true},
+        "destroy");
     CHECK(!arena_totals().bytes, "S4: %zu bytes have leaked", arena_totals().bytes);
     arena_check_poison();
     pool_check_balance();

@@ -44,6 +44,11 @@ static const struct {
     [DO_MANUAL] = {"manual", NOTHING},
 };
 
+const char *scenario_verb(enum verb verb)
+{
+    return verbs[verb].name;
+}
+
 static void skip_spaces(const char **text)
 {
     *text += strspn(*text, " ");

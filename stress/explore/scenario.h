@@ -80,6 +80,8 @@ struct scenario {
     unsigned thread_count;
 };
 
+const char *scenario_verb(enum verb verb);
+
 /* Reads the text that the format gives. Exits with a message if it is not a scenario. */
 __attribute__((format(printf, 2, 3))) void scenario_parse(struct scenario *scenario,
                                                           const char *format, ...);

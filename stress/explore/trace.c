@@ -10,7 +10,7 @@ enum { LINES = 512 }; /* a longer trace keeps its end */
 
 static struct line {
     const void *code;
-    const char *format;
+    const char *label, *format;
     uintptr_t words[3];
     const char *thread;
 } lines[LINES];
@@ -19,7 +19,13 @@ REWOUND const char *trace_thread;
 
 void trace_note(const void *code, const char *format, uintptr_t a, uintptr_t b, uintptr_t c)
 {
-    lines[line_count++ % LINES] = (struct line){code, format, {a, b, c}, trace_thread};
+    lines[line_count++ % LINES] = (struct line){code, NULL, format, {a, b, c}, trace_thread};
+}
+
+void trace_call(const char *verb, uintptr_t time)
+{
+    lines[line_count++ % LINES] =
+        (struct line){NULL, verb, "is invoked at %lu", {time}, trace_thread};
 }
 
 void trace_clear(void)
@@ -76,7 +82,7 @@ void trace_print(void)
         const struct line *line = &lines[i % LINES];
         if (i == first || line->thread != lines[(i - 1) % LINES].thread)
             printf("%s:\n", line->thread);
-        int width = printf("    ");
+        int width = line->label ? printf("    -- %s ", line->label) : printf("    ");
         width += printf(line->format, line->words[0], line->words[1], line->words[2]);
         if (line->code) {
             printf("%*s", width < 56 ? 56 - width : 0, "");

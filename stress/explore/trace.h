@@ -17,6 +17,8 @@ void trace_note(const void *code, const char *format, uintptr_t a, uintptr_t b, 
 #define TRACE(...) TRACE_THREE(__VA_ARGS__, 0, 0, 0, 0)
 #define TRACE_THREE(format, a, b, c, ...) trace_note(NULL, format, a, b, c)
 
+void trace_call(const char *verb, uintptr_t time);
+
 void trace_clear(void);
 void trace_print(void);
 

@@ -142,9 +142,8 @@ static void note_reads(const struct call *call, uint64_t invoked, uint64_t retur
 void call_make(struct call *call)
 {
     size_t refusals = runtime.refusals ? runtime.refusals() : 0;
-    bool timed = call->history && call->kind != CALL_OTHER;
-    uint64_t invoked = timed ? history_tick(call->history) : 0;
-    if (timed && !call->visit)
+    uint64_t invoked = call->history ? history_tick(call->history) : 0;
+    if (call->history && !call->visit && call->kind != CALL_OTHER)
         call->noted =
             note(call, object_index(call->object), call->key ? key_index(call->key) : 0, invoked);
 
@@ -153,10 +152,10 @@ void call_make(struct call *call)
     dispatch(call->store ? call->store : store, call);
     here.call = outer;
 
-    uint64_t returned = timed ? history_tick(call->history) : 0;
+    uint64_t returned = call->history ? history_tick(call->history) : 0;
     if (call->noted)
         note_outcome(call, returned);
-    else if (timed && call->status == ASSOC_OK)
+    else if (call->history && call->visit && call->status == ASSOC_OK)
         note_reads(call, invoked, returned);
     bool conditional = call->kind == CALL_GET_OR_SET || call->kind == CALL_COMPARE_AND_SET;
     bool refused = runtime.refusals && runtime.refusals() > refusals;
