@@ -71,7 +71,7 @@ struct value *value_at(const void *word)
 void *value_create(const void *object, const void *key, uint64_t number)
 {
     void *word =
-        runtime.heap ? runtime.heap->allocate(sizeof(struct value), alignof(max_align_t)) : NULL;
+        runtime.heap ? runtime.heap->allocate(sizeof(struct value), alignof(struct value)) : NULL;
     uintptr_t name = (uintptr_t)word;
     struct value *value = word ? word : value_at(word = pool_take(&name));
     *value =
