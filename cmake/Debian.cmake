@@ -38,13 +38,17 @@ set(objc libassoc-objc${PROJECT_VERSION_MAJOR})
 debian_package(ASSOC_RUNTIME ${core} libs "" "the shared library")
 debian_package(ASSOC_DEV libassoc-dev libdevel "${core} ${same}, liburcu-dev (>= 0.13)"
                "the header, the static library and the man pages")
-debian_package(ASSOC_OBJC_RUNTIME ${objc} libs "${core} ${same}" "the Objective-C library")
-debian_package(ASSOC_OBJC_DEV libassoc-objc-dev libdevel
-               "${objc} ${same}, libassoc-dev ${same}, libgnustep-base-dev"
-               "the Objective-C library's development files")
 
-# What was built against that one package depends on its name. It goes to the one that brings all.
+# What was built against 0.1.0 depends on the name libassoc. The package that brings all provides it.
 if(TARGET assoc_objc)
+  set(needs "${objc} ${same}, libassoc-dev ${same}")
+  get_target_property(runtime assoc_objc_objects ASSOC_OBJC_SERVES)
+  if(runtime STREQUAL "gcc") # Debian has no libobjc2
+    string(APPEND needs ", libgnustep-base-dev")
+  endif()
+  debian_package(ASSOC_OBJC_RUNTIME ${objc} libs "${core} ${same}" "the Objective-C library")
+  debian_package(ASSOC_OBJC_DEV libassoc-objc-dev libdevel "${needs}"
+                 "the Objective-C library's development files")
   set(CPACK_DEBIAN_ASSOC_OBJC_DEV_PACKAGE_PROVIDES "libassoc ${same}")
 else()
   set(CPACK_DEBIAN_ASSOC_DEV_PACKAGE_PROVIDES "libassoc ${same}")

@@ -1,14 +1,17 @@
 # Reads a public header into entries, which markdown.awk or man.awk then prints.
 #
 # An entry is a comment and the declarations up to the next blank line. Entry 0 is the comment that
-# opens the file. For entry e:
+# opens the file, and the last ends with the exported names. For entry e:
 #   name[e], code[e], is_call[e]
 #   parts[e]                  how many paragraphs its comment has
 #   text[e, p], label[e, p]   a paragraph, and its "Status", "Progress" and so on, if any
 
 BEGIN {
     entry = 0
-    LABEL = "(Status|Progress|Ordering|Callbacks): +"
+    CALL = "(assoc|objc)_[A-Za-z_]+"
+    NAME = "(assoc|ASSOC|objc|OBJC)_[A-Za-z_]+"
+    DEFINES = "(#define |\n    )"
+    LABEL = "(Status|Progress|Ordering|Callbacks|Messages): +"
 }
 
 function add_comment_line(line,    part) {
@@ -30,27 +33,39 @@ function add_comment_line(line,    part) {
     text[entry, part] = text[entry, part] (text[entry, part] == "" ? "" : " ") line
 }
 
-function end_entry() {
-    if (code[entry] != "" || parts[entry])
+# A later comment with no declaration is about the header itself, and is dropped.
+function end_entry(    p) {
+    if (code[entry] != "" || !entry) {
         entry++
+    } else {
+        for (p = parts[entry]; p; p--)
+            text[entry, p] = label[entry, p] = ""
+        parts[entry] = 0
+    }
     in_paragraph = 0
 }
 
-# The function or type that a declaration names; failing that, its constants' common prefix.
-function name_of(declaration,    prefix) {
+# The function or type that a declaration names. Failing that, its constants' common prefix, or else
+# the first of them.
+function name_of(declaration,    lines, first, prefix) {
     gsub(/\/\*[^\n]*/, "", declaration)
-    if (match(declaration, /assoc_[a-z_]+[()]/) || match(declaration, /assoc_[a-z_]+;/))
+    if (match(declaration, CALL "[()]") || match(declaration, CALL ";"))
         return substr(declaration, RSTART, RLENGTH - 1)
-    match(declaration, /ASSOC_[A-Z_]+/)
-    prefix = substr(declaration, RSTART, RLENGTH)
-    if (gsub(/ASSOC_/, "", declaration) > 1 && match(prefix, /^ASSOC_[A-Z]+_/))
-        return substr(prefix, 1, RLENGTH) "*"
-    return prefix
+    match(declaration, NAME)
+    first = substr(declaration, RSTART, RLENGTH)
+    match(first, /^[A-Z]+_[A-Z]+/)
+    prefix = substr(first, 1, RLENGTH)
+    lines = gsub(DEFINES NAME, "&", declaration)
+    if (lines == 1)
+        return first
+    if (prefix != "" && gsub(DEFINES prefix, "&", declaration) == lines)
+        return prefix "_*"
+    return first ", ..."
 }
 
 # Wraps `quoted` words, and the library's names outside them, in the given marks.
 function mark_up(prose, quote_open, quote_close, name_open, name_close,    result, word) {
-    while (match(prose, /`[^`]*`|(assoc|ASSOC)_[A-Za-z_]+/)) {
+    while (match(prose, "`[^`]*`|" NAME)) {
         word = substr(prose, RSTART, RLENGTH)
         word = gsub(/`/, "", word) ? quote_open word quote_close : name_open word name_close
         result = result substr(prose, 1, RSTART - 1) word
@@ -59,13 +74,14 @@ function mark_up(prose, quote_open, quote_close, name_open, name_close,    resul
     return result prose
 }
 
+/^#pragma GCC visibility pop/ { exit }
 /^\/\*/ || in_comment {
     in_comment = !/\*\/$/
     add_comment_line($0)
     next
 }
 /^#ifndef/ { end_entry() }
-/^(#(if|endif|include|pragma|define [A-Z_]+_H$)|extern "C"|}$)/ { next }
+/^(#(if|endif|include|import|pragma|define [A-Z_]+_H$)|extern "C"|}$)/ { next }
 /^$/ { end_entry(); next }
 { code[entry] = code[entry] $0 "\n" }
 

@@ -1,5 +1,12 @@
 # Writes the entries that header.awk read as man pages in `directory`: one for each call, and
-# assoc(3) for the rest. `version` and `date` go in the footer.
+# one named `overview` for the rest. `version` and `date` go in the footer.
+
+BEGIN {
+    header = ARGV[1]
+    sub(/.*\//, "", header)
+    library = overview
+    gsub(/_/, "\\-", library)
+}
 
 function put(line) {
     print line > page
@@ -35,8 +42,8 @@ function begin_page(title, e) {
     put(".TH " toupper(title) " 3 " date " \"libassoc " version "\" \"libassoc manual\"\n.ad l")
     put(".SH NAME\n" title " \\- " summary(e))
     put(".SH SYNOPSIS")
-    put_code("#include <assoc/assoc.h>\n" (e ? "\n" code[e] : ""))
-    put(".PP\nLink with \\fB\\-lassoc\\fR.")
+    put_code("#include <assoc/" header ">\n" (e ? "\n" code[e] : ""))
+    put(".PP\nLink with \\fB\\-l" library "\\fR.")
     put(".SH DESCRIPTION")
     put_comment(e)
 }
@@ -45,12 +52,12 @@ END {
     for (e = 1; e <= entries; e++) {
         if (is_call[e]) {
             begin_page(name[e], e)
-            put(".SH SEE ALSO\n.BR assoc (3)")
+            put(".SH SEE ALSO\n.BR " overview " (3)")
             close(page)
         }
     }
 
-    begin_page("assoc", 0)
+    begin_page(overview, 0)
     put(".SH CALLS")
     for (e = 1; e <= entries; e++)
         if (is_call[e])

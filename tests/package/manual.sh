@@ -1,11 +1,19 @@
 #!/usr/bin/env bash
-# Each exported call has a well-formed man page that declares it.
-mandoc -T lint -W warning "$PREFIX"/share/man/man3/*.3
-calls=$(nm -D --defined-only --without-symbol-versions "$PREFIX/lib/libassoc.so" | grep -o 'assoc_.*')
-for call in $calls; do
-    grep -E "^[a-z_ ]+[ *]$call\(" "$PREFIX/share/man/man3/$call.3"
-    grep -F ".BR $call (3)" "$PREFIX/share/man/man3/assoc.3"
+# Each exported call has a well-formed man page that declares it, and is in its library's overview.
+cd "$PREFIX/share/man/man3" || exit
+mandoc -T lint -W warning ./*.3
+for library in assoc assoc-objc; do
+    overview=${library/-/_}.3
+    calls=$(nm -D --defined-only --without-symbol-versions "$PREFIX/lib/lib$library.so" | grep -oP ' T \K.*')
+    for call in $calls; do
+        # A second name of a call is explained in the overview.
+        grep -E "^#define \w+ $call$" "$overview" && continue
+        grep -E "^[a-z_ ]+[ *]$call\(" "$call.3"
+        grep -Fx "#include <assoc/${library#*-}.h>" "$call.3"
+        grep -F -- "-l${library/-/\\-}\\fR" "$call.3"
+        grep -F ".BR $call (3)" "$overview"
+    done
 done
 
 # A reflowed comment would run the header's labelled lines together.
-diff /dev/null <(grep -E '(Status|Progress|Ordering|Callbacks):' "$PREFIX"/share/man/man3/*.3)
+diff /dev/null <(grep -E '(Status|Progress|Ordering|Callbacks|Messages):' ./*.3)
