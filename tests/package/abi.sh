@@ -8,7 +8,9 @@ for library in libassoc libassoc-objc; do
         --no-comp-dir-path --no-show-locs --short-locs --no-parameter-names --type-id-style hash \
         --out-file $library.abi "$PREFIX/lib/$library.so"
     # A symbol that has lost its debug information would be compared by name alone.
-    [[ $(grep -c '<elf-symbol ' $library.abi) == $(grep -c '<function-decl ' $library.abi) ]]
+    # Aliases share an address, and count once.
+    functions=$(nm -D --defined-only "$PREFIX/lib/$library.so" | awk '$2 != "A" && !seen[$1]++' | wc -l)
+    [[ $functions == $(grep -c '<function-decl ' $library.abi) ]]
 done
 if [[ ${NEW_BASELINES:-} ]]; then
     exec cp ./*.abi "$NEW_BASELINES"
