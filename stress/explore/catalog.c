@@ -125,6 +125,9 @@ const char *const catalog_races[] = {
     RECORD " | take a1 | dispose a, set b0, set b1, set b2",
     FRAIL "race-reclaimer, set a0, wear a0 | set a0 | collect",
     FRAIL "race-reclaimer, set a0, wear a0 | get a0 | set a0, collect",
+    /* A second retirement meets a round: at its gathering, and just after its grace period. */
+    FRAIL
+    "race-reclaimer, set a0, wear a0 | set a0 | get a0 | set a0, set a0, set a0, set a0, collect",
     /* The thread sleeps, is woken, and goes with the last store, while another comes. */
     "manual, race-reclaimer | brief-heap 1 | stats",
     "manual, race-reclaimer | brief-heap 0 | brief-heap 0",

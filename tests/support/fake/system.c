@@ -128,6 +128,7 @@ static void *run_spawned(void *unused)
 
 bool assoc_os_spawn(void *(*body)(void *))
 {
+    CHECK(world.spawned.ended == world.spawned.started, "M1: two threads of the library's at once");
     world.spawned.body = body;
     bool started = !world.spawned.forbidden && scheduler_spawn(run_spawned, NULL);
     scheduler_note(started ? "start the reclaimer" : "the reclaimer is refused");
