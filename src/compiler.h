@@ -6,6 +6,8 @@
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+/* Tells the optimiser what the caller has already checked. */
+#define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 
 /* For code that is written once and specialised by its constant arguments. */
 #define INLINE static inline __attribute__((always_inline))

@@ -1,4 +1,4 @@
-/* What the public calls share: the store, and the translation of policies. */
+/* What the public calls share: the store, the host's callbacks, and the translation of policies. */
 #ifndef ASSOC_STORE_H
 #define ASSOC_STORE_H
 
@@ -6,39 +6,53 @@
 
 struct assoc_store {
     struct map map;
+    /* The rest is worked out once, so that the hot calls need not. */
     assoc_config host;
+    uintptr_t key_mask, value_context;  /* see context_for() */
+    unsigned indirect;                  /* CELL_ATOMIC, if assoc_get cannot just lend such values */
+    uint32_t accepted[CELL_POLICY + 1]; /* a cell's policy, if the host has the callbacks for it */
 };
 
 enum { POLICY_ATOMIC = ASSOC_RETAIN ^ ASSOC_RETAIN_NONATOMIC };
 
 _Static_assert((int)ASSOC_RETAIN_NONATOMIC == CELL_OWNED &&
-                   (int)ASSOC_COPY_NONATOMIC == (CELL_OWNED | CELL_COPIED),
-               "a cell keeps a policy's two low bits as they are");
+                   (int)ASSOC_COPY_NONATOMIC == (CELL_OWNED | CELL_COPIED) &&
+                   (int)ASSOC_WEAK == CELL_ATOMIC,
+               "a cell keeps a policy's three low bits as they are");
 
 INLINE assoc_policy policy_of(unsigned cell)
 {
-    return (cell & (CELL_OWNED | CELL_COPIED)) | (cell & CELL_ATOMIC ? POLICY_ATOMIC : 0) |
+    assoc_policy atomic = cell & CELL_OWNED ? POLICY_ATOMIC : ASSOC_WEAK;
+    return (cell & (CELL_OWNED | CELL_COPIED)) | (cell & CELL_ATOMIC ? atomic : 0) |
            (cell & CELL_SYSTEM ? ASSOC_SYSTEM : 0);
 }
 
-/* The live cell for a policy, or 0 if there is no such policy. */
-INLINE unsigned cell_for(assoc_policy policy)
+/* The inverse, for any word. `accepted` tells whether that was a policy. */
+INLINE unsigned policy_bits(assoc_policy policy)
 {
-    unsigned cell = CELL_LIVE | (policy & ASSOC_SYSTEM ? CELL_SYSTEM : 0);
-    switch (policy & ~(assoc_policy)ASSOC_SYSTEM) {
-    case ASSOC_RETAIN_NONATOMIC:
-        return cell | CELL_OWNED;
-    case ASSOC_RETAIN:
-        return cell | CELL_OWNED | CELL_ATOMIC;
-    case ASSOC_COPY_NONATOMIC:
-        return cell | CELL_OWNED | CELL_COPIED;
-    case ASSOC_COPY:
-        return cell | CELL_OWNED | CELL_COPIED | CELL_ATOMIC;
-    case ASSOC_ASSIGN:
-        return cell;
-    default:
-        return 0;
-    }
+    unsigned bits = (unsigned)policy;
+    return (bits | (bits >> 6 & CELL_ATOMIC) | bits >> 13) & CELL_POLICY;
 }
+
+/* The first argument of a callback about a value: the key under ASSOC_KEY_AS_CONTEXT (K1). */
+INLINE void *context_for(const assoc_store *store, uintptr_t key)
+{
+    return (void *)((key & store->key_mask) | store->value_context);
+}
+
+INLINE void *host_retain(const assoc_store *store, uintptr_t key, uintptr_t value)
+{
+    return store->host.retain(context_for(store, key), (void *)value);
+}
+
+INLINE void host_release(const assoc_store *store, uintptr_t key, uintptr_t value)
+{
+    store->host.release(context_for(store, key), (void *)value);
+}
+
+/* Shows an entry to one of the host's visitors, or to its rewriter. */
+#define HOST_SHOW(function, argument, name, entry)                                                 \
+    (function)(argument, object_named(name), (const void *)(entry).key, (void *)(entry).value,     \
+               policy_of((entry).cell))
 
 #endif

@@ -17,7 +17,7 @@
 
 /* The version of this header; assoc_version gives the library's. */
 #define ASSOC_VERSION_MAJOR 0
-#define ASSOC_VERSION_MINOR 1
+#define ASSOC_VERSION_MINOR 2
 #define ASSOC_VERSION_PATCH 0
 #define ASSOC_VERSION                                                                              \
     (ASSOC_VERSION_MAJOR * 10000 + ASSOC_VERSION_MINOR * 100 + ASSOC_VERSION_PATCH)
@@ -30,16 +30,22 @@ extern "C" {
 /* A set of associations. Stores are independent of each other. */
 typedef struct assoc_store assoc_store;
 
-/* How the store holds a value. The numbers are Objective-C's. All but ASSOC_ASSIGN own their
- * value. Under the two atomic policies, assoc_get retains and autoreleases it. */
+/* How the store holds a value. All but ASSOC_ASSIGN and ASSOC_WEAK own their value, and all but
+ * ASSOC_WEAK have Objective-C's numbers. Under the two atomic policies, assoc_get retains and
+ * autoreleases the value.
+ *
+ * A weak entry stands for its target while that lives, and then reads as empty. It stays, and is
+ * counted, until its key is set or removed or assoc_remove_if passes. A call that loads a target
+ * and does not return it may drop its last reference. */
 typedef uintptr_t assoc_policy;
 enum {
     ASSOC_ASSIGN = 0,
     ASSOC_RETAIN_NONATOMIC = 1,
     ASSOC_COPY_NONATOMIC = 3,
+    ASSOC_WEAK = 4,
     ASSOC_RETAIN = 01401,   /* atomic */
     ASSOC_COPY = 01403,     /* atomic */
-    ASSOC_SYSTEM = 1 << 16, /* or-ed onto any of the five: survives assoc_remove_all */
+    ASSOC_SYSTEM = 1 << 16, /* or-ed onto any of the six: survives assoc_remove_all */
 };
 
 /* A call that does not give ASSOC_OK has changed nothing and leaked nothing. */
@@ -49,25 +55,30 @@ typedef enum {
     ASSOC_INVALID,     /* a bad argument */
     ASSOC_FORBIDDEN,   /* `forbids` returned true */
     ASSOC_NO_MEMORY,   /* an allocation failed */
-    ASSOC_COPY_FAILED, /* `copy` returned NULL */
+    ASSOC_COPY_FAILED, /* `copy` returned NULL, or `weak_init` false */
 } assoc_status;
 
 /* Flags for assoc_config. */
 enum {
     ASSOC_MANUAL_COLLECT = 1, /* start no thread: retired tables wait for assoc_collect */
+    /* `retain`, `release`, `copy`, `autorelease` and the weak callbacks get the entry's key in
+     * place of `context`. Keys that point at type descriptors then give each key its own type. */
+    ASSOC_KEY_AS_CONTEXT = 2,
 };
 
 /* The host's side of a store. Every callback is optional, but `retain` and `release` come as a
- * pair, and so do `allocate` and `deallocate`.
+ * pair, and so do `allocate` and `deallocate`. The three weak callbacks come together, and need
+ * `retain` and `release`.
  *
  * `allocate` and `deallocate` may run on any thread, and must not call the library, fork, throw or
  * wait for a urcu-bp grace period. Create, destroy, collect and fork may wait for a `deallocate`
  * of any store that lacks ASSOC_MANUAL_COLLECT, so their caller must hold no lock that it needs.
  *
  * The others run on the calling thread, during the call, and may block or call any store to any
- * depth. A C++ or Objective-C exception may pass through all of those but `retain`: a swap already
- * made stands and no reference leaks. `release` and `autorelease` consume their reference even
- * when they throw. A second exception during unwinding, or longjmp, is undefined.
+ * depth. A C++ or Objective-C exception may pass through all of those but `retain` and the weak
+ * ones: a swap already made stands and no reference leaks. `release` and `autorelease` consume
+ * their reference even when they throw. A second exception during unwinding, or longjmp, is
+ * undefined.
  *
  * Away from a race there is one retain for each owning set or retaining get, and one release for
  * each displaced value. In a race any call may add balanced pairs, whose halves may run on
@@ -89,12 +100,19 @@ typedef struct assoc_config {
     void *(*allocate)(void *context, size_t size, size_t alignment);
     void (*deallocate)(void *context, void *block, size_t size, size_t alignment);
     uint64_t flags;
+    /* Makes a zeroed word, which never moves, refer weakly to `target`, or returns false. */
+    bool (*weak_init)(void *context, void **slot, void *target);
+    /* Returns the target with a reference, or NULL once it is dead. Threads may race in it. */
+    void *(*weak_load)(void *context, void **slot);
+    /* Runs once for each slot, after its last load: where `release` would have run, or in a race
+     * perhaps in a reader. */
+    void (*weak_destroy)(void *context, void **slot);
 } assoc_config;
 
 /* Creates a store from a copy of `config`. On failure `*store` is NULL.
- * Status:    ASSOC_INVALID for a NULL argument, half a pair of callbacks, an unknown flag, a `size`
- *            that is too small, or a larger one whose excess is not zero; ASSOC_NO_MEMORY.
- * Progress:  may block, so it must not run inside a urcu-bp read-side section. */
+ * Status:    ASSOC_INVALID for a NULL argument, a callback without its partners, an unknown flag, a
+ * `size` that is too small, or a larger one whose excess is not zero; ASSOC_NO_MEMORY. Progress:
+ * may block, so it must not run inside a urcu-bp read-side section. */
 assoc_status assoc_store_create(const assoc_config *config, assoc_store **store);
 
 /* Disposes of every object until none is left, then frees the store. Only its own callbacks may
@@ -111,14 +129,15 @@ void assoc_store_destroy(assoc_store *store);
  *            clearing; ASSOC_COPY_FAILED; ASSOC_NO_MEMORY, never when clearing.
  * Progress:  lock-free.
  * Ordering:  linearizable; publishes all that the caller wrote before.
- * Callbacks: forbids; retain or copy; then, after the swap, first_association; then release of the
- *            old value, under the policy that it was stored with. */
+ * Callbacks: forbids; retain, copy or weak_init; then, after the swap, first_association; then
+ * release of the old value, under the policy that it was stored with. */
 assoc_status assoc_set(assoc_store *store, void *object, const void *key, void *value,
                        assoc_policy policy);
 
 /* Returns the value under `key`, or NULL. Under an atomic policy, in a store with `autorelease`,
  * the value is retained and autoreleased. Otherwise it is borrowed: a concurrent write may release
- * it, and the call writes no shared memory, allocates nothing and calls nothing.
+ * it, and the call writes no shared memory, allocates nothing and calls nothing. A weak entry's
+ * target is loaded and autoreleased; with no `autorelease` it is released, and so only borrowed.
  * Progress:  lock-free.
  * Ordering:  linearizable; sees all that the setter wrote before storing the value.
  * Callbacks: retain, then autorelease, unless the value is borrowed. */
@@ -127,10 +146,11 @@ void *assoc_get(assoc_store *store, const void *object, const void *key);
 /* Returns the value under `key` with a reference for the caller, or NULL. It is safe against any
  * concurrent write under the four owning policies: `retain` never sees a dead value, and the call
  * never drops a last reference. An ASSOC_ASSIGN value is retained too, and the host must keep that
- * one alive. In a store with no `retain` this is assoc_get.
+ * one alive. A weak entry gives what `weak_load` does. In a store with no `retain` this is
+ * assoc_get.
  * Progress:  lock-free.
  * Ordering:  linearizable; sees all that the setter wrote before storing the value.
- * Callbacks: retain. */
+ * Callbacks: retain or weak_load. */
 void *assoc_get_retained(assoc_store *store, const void *object, const void *key);
 
 /* Detaches all of an object's associations in one step, then releases them. ASSOC_SYSTEM entries
@@ -170,11 +190,10 @@ assoc_status assoc_compare_and_set(assoc_store *store, void *object, const void 
                                    const void *expected, void *value, assoc_policy policy);
 
 /* Clears the key and returns its value unreleased: under an owning policy the store's reference
- * becomes the caller's. Unless `policy` is NULL, `*policy` is the policy as it was set. A missing
- * key or NULL object gives NULL and ASSOC_ASSIGN. It cannot fail.
- * Progress:  lock-free.
- * Ordering:  linearizable.
- * Callbacks: none, away from a race. */
+ * becomes the caller's, and a weak entry's target comes retained. Unless `policy` is NULL,
+ * `*policy` is the policy as it was set. A missing key or NULL object gives NULL and ASSOC_ASSIGN.
+ * It cannot fail. Progress:  lock-free. Ordering:  linearizable. Callbacks: away from a race, only
+ * weak_load and weak_destroy. */
 void *assoc_take(assoc_store *store, const void *object, const void *key, assoc_policy *policy);
 
 /* Receives one entry, with its policy as it was set. Returns false to stop the visit. */
@@ -194,11 +213,40 @@ assoc_status assoc_visit(assoc_store *store, const void *object, assoc_visitor v
 /* For a garbage collector that has stopped every other thread, at any instruction; the library's
  * own thread may run. Reports each attached entry exactly once, for one object or (NULL) for all.
  * A value that only an unfinished call holds is not reported: the host keeps it alive until its
- * `release`. The visitor must not call the store.
+ * `release`. Weak entries are skipped. The visitor must not call the store.
  * Progress:  never waits or allocates.
  * Callbacks: none. */
 void assoc_visit_stopped(assoc_store *store, const void *object, assoc_visitor visitor,
                          void *argument);
+
+/* A collector's sweep, which may race anything. Asks `is_dead` at least once about each entry that
+ * is there throughout, of one object or (NULL) of all. On true it clears the key, if that still
+ * holds the value shown, and releases the value. ASSOC_SYSTEM entries go too, and `forbids` is not
+ * asked. An owned value is shown only as an address, and may be dead. A dead weak entry goes
+ * without being shown. `is_dead` may block, call the store and throw. The call cannot fail.
+ * Progress:  lock-free; with no other writer, O(the entries that it covers).
+ * Ordering:  each removal is linearizable.
+ * Callbacks: release; for a weak entry also weak_load and weak_destroy. */
+void assoc_remove_if(assoc_store *store, const void *object, assoc_visitor is_dead, void *argument);
+
+/* Receives one entry, and returns its new value, or NULL to drop it. */
+typedef void *(*assoc_rewriter)(void *argument, void *object, const void *key, void *value,
+                                assoc_policy policy);
+
+/* For a moving collector at a safepoint, where no thread is inside a call on this store. Shows each
+ * entry once, of one object or (NULL) of all, and stores what the rewriter returns. Nothing is
+ * retained or released. Weak entries are skipped. The rewriter must not call the store.
+ * Progress:  never waits, allocates or fails.
+ * Callbacks: deallocate. */
+void assoc_rewrite(assoc_store *store, const void *object, assoc_rewriter rewriter, void *argument);
+
+/* Gives all of `from`'s entries to `to`, for an owner that was relocated. No other call may be
+ * using either address, or visiting or sweeping the whole store. Other objects may be in use.
+ * Status:    ASSOC_INVALID for a NULL argument; ASSOC_OK if `from` has nothing or is `to`;
+ *            ASSOC_CONFLICT if `to` has an association; ASSOC_NO_MEMORY.
+ * Progress:  lock-free; amortised O(the object's keys).
+ * Callbacks: allocate and deallocate. */
+assoc_status assoc_move(assoc_store *store, const void *from, void *to);
 
 /* Shrinks the tables to fit and frees the retired ones. After it, with no call running, nothing is
  * left retired and the store holds at most ASSOC_BYTES_FIXED + ASSOC_BYTES_PER_ASSOCIATION x

@@ -1,10 +1,10 @@
-/* Builds a table's successor. One mechanism grows a table, shrinks it, sheds its spill bits and
- * worn lines, and gets around a stalled draft, at both levels:
+/* Builds a table's successor. One mechanism grows a table, splits it, shrinks it, sheds its spill
+ * bits and worn lines, and gets around a stalled draft, for objects and for records alike:
  *
  *   close -> count -> allocate -> freeze -> copy
  *
  * Any number of threads may do this at once, each into a table of its own. One of them wins the
- * step that publishes, which is the caller's.
+ * step that publishes, which is the caller's. A copy shares the arrays and records of the original.
  *
  * I8: a writer takes its draft and then looks for TABLE_CLOSED; a closer raises TABLE_CLOSED and
  *     then revokes the drafts that it finds. So once a closer has passed a line, no entry enters
@@ -14,19 +14,30 @@
 #ifndef ASSOC_REBUILD_H
 #define ASSOC_REBUILD_H
 
-#include "table/table.h"
+#include "table/trie.h"
+
+/* Closes the table, and says whether to rebuild it now. Threads take turns: each gives the one
+ * before it a bounded time, so that a slow builder costs one more copy and not one a thread. */
+bool assoc_table_take_turn(struct table *table);
 
 /* Returns how many lines have one of the `kept` bits: from now on, an upper bound. */
 size_t assoc_table_close(struct table *table, uintptr_t kept);
 
 /* Returns an empty private table with room for `lines`; assoc_empty_table for none; or NULL. */
-struct table *assoc_table_successor(struct heap *heap, struct table *table, size_t lines);
+struct table *assoc_table_for(struct heap *heap, enum line_size size, size_t lines);
+
+/* The same, to follow `table`, which has `above` branches above it. */
+struct table *assoc_table_successor(struct heap *heap, struct table *table, size_t lines,
+                                    size_t above);
+
+/* The same for a closed table, or a branch over several if it has grown too large. `lines` includes
+ * one that the name with this hash may add. */
+void *assoc_table_successors(struct heap *heap, struct table *table, size_t lines, size_t above,
+                             uintptr_t seed, uintptr_t hash);
 
 /* Freezes the lines of a closed table that have one of the `kept` bits, and copies them. */
-void assoc_table_copy(struct table *table, struct table *successor, uintptr_t seed, uintptr_t kept);
-
-/* If another thread has closed the table, waits a bounded moment and says whether it has gone. */
-bool assoc_table_await_successor(struct table *table);
+void assoc_table_copy(struct table *table, void *successor, size_t above, uintptr_t seed,
+                      uintptr_t kept);
 
 /* Stops the last writers in a record that is no longer reachable. Its lines are then final.
  * Returns the union of their control words. */
@@ -34,9 +45,6 @@ uintptr_t assoc_table_freeze(struct table *table);
 
 /* Looks at a few lines, picked by `hash`, and says whether a shrink is worth a count. */
 bool assoc_table_looks_sparse(struct table *table, uintptr_t hash);
-
-/* Whether a shrink has been refused memory, and another would probably be. */
-bool assoc_table_is_starved(struct heap *heap, struct table *table, uintptr_t hash);
 
 /* Counts the occupied lines, and says whether a table for them would be much smaller. */
 bool assoc_table_is_oversized(struct table *table, size_t *lines);

@@ -1,16 +1,11 @@
-/* Hashes, and the word of tags that heads each group of lines.
- *
- * Bytes 0 to 6 are the tags of the group's lines: a byte of the name's hash, or 0 if the line was
- * never used. A tag is only a hint, so a name may have tag 0 too. Byte 7 has a bit for each eighth
- * of all names, which is raised when such a name spills into the next group. */
+/* Hashes, and tags: a byte of the hash for each line or cell, eight to a word, which one vector
+ * instruction compares. A tag is only a hint. An unused line has tag 0, and so may a name. */
 #ifndef ASSOC_TAGS_H
 #define ASSOC_TAGS_H
 
 #include "compiler.h"
 #include "tuning.h"
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 #if defined(__SSE2__)
@@ -21,11 +16,13 @@
 
 __extension__ typedef unsigned __int128 double_word;
 
-/* From the lowest bit: 8 for the tag, 8 for the shard, then some for sampling. The group comes
- * from higher bits; see table_home(). */
+#define HASH_MULTIPLIER UINT64_C(0xdaa66d2c7ddf743f)
+
+/*  63            40 39    32 31                  8 7     0
+ * | line, in a table | sample | route, from the top |  tag  | */
 INLINE uintptr_t hash_name(uintptr_t seed, uintptr_t name)
 {
-    double_word product = (double_word)(name ^ seed) * 0xdaa66d2c7ddf743f;
+    double_word product = (double_word)(name ^ seed) * HASH_MULTIPLIER;
     return ((uintptr_t)product ^ (uintptr_t)(product >> 64)) & ASSOC_HASH_MASK;
 }
 
@@ -34,44 +31,32 @@ INLINE uint8_t hash_tag(uintptr_t hash)
     return (uint8_t)hash;
 }
 
-INLINE size_t hash_shard(uintptr_t hash)
+INLINE uint8_t hash_sample(uintptr_t hash)
 {
-    return (hash >> 8) % ASSOC_SHARDS;
+    return (uint8_t)(hash >> 32);
 }
 
-INLINE unsigned hash_spill_index(uintptr_t hash)
+/* Among an array's few keys a collision costs one comparison, so their tags need no seed. */
+INLINE uint8_t key_tag(uintptr_t key)
 {
-    return 56 | (hash & 7);
+    return hash_tag(key * HASH_MULTIPLIER >> 56 & ASSOC_HASH_MASK);
 }
 
-INLINE uintptr_t hash_sample(uintptr_t hash)
-{
-    return hash >> 16;
-}
-
-/* A set of a group's lines: MATCH_STRIDE bits for each, of which at most one is set. */
-typedef uint64_t matches;
-
+/* Returns a bit for each of the 16 bytes that equals `tag`. */
 #if defined(__SSE2__)
 
-enum { MATCH_STRIDE = 1 };
-
-INLINE matches tags_match(uintptr_t tags, uintptr_t hash)
+INLINE unsigned tags_match(uintptr_t low, uintptr_t high, uint8_t tag)
 {
-    __m128i wanted = _mm_cvtsi32_si128((int)hash);
-    wanted = _mm_shufflelo_epi16(_mm_unpacklo_epi8(wanted, wanted), 0);
-    __m128i equal = _mm_cmpeq_epi8(_mm_cvtsi64_si128((long long)tags), wanted);
-    return opaque((unsigned)_mm_movemask_epi8(equal) & ((1u << ASSOC_GROUP_LINES) - 1));
+    __m128i wanted = _mm_set1_epi32((int)(tag * 0x01010101u));
+    __m128i tags = _mm_set_epi64x((long long)high, (long long)low);
+    return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(tags, wanted));
 }
 
 #else
 
-enum { MATCH_STRIDE = 8 };
-
-INLINE matches tags_match(uintptr_t tags, uintptr_t hash)
+INLINE unsigned word_match(uintptr_t tags, uint8_t tag)
 {
     const uint64_t ones = 0x0101010101010101;
-    uint8_t tag = hash_tag(hash);
 #if defined(__ARM_NEON)
     uint64_t equal =
         vget_lane_u64(vreinterpret_u64_u8(vceq_u8(vcreate_u8(tags), vdup_n_u8(tag))), 0);
@@ -79,30 +64,31 @@ INLINE matches tags_match(uintptr_t tags, uintptr_t hash)
     uint64_t differences = tags ^ tag * ones, low = 0x7f * ones;
     uint64_t equal = ~(((differences & low) + low) | differences) >> 7;
 #endif
-    return equal & ones >> 8 * (8 - ASSOC_GROUP_LINES);
+    /* The product gathers the low bit of each byte into the top byte. */
+    return (unsigned)((equal & ones) * 0x0102040810204080 >> 56);
+}
+
+INLINE unsigned tags_match(uintptr_t low, uintptr_t high, uint8_t tag)
+{
+    return word_match(low, tag) | word_match(high, tag) << 8;
 }
 
 #endif
 
-INLINE unsigned first_match(matches set)
+INLINE size_t lowest_bit(uintptr_t set)
 {
-    return (unsigned)__builtin_ctzll(set) / MATCH_STRIDE;
+    return (size_t)__builtin_ctzll(set);
 }
 
-INLINE bool tags_spilled(uintptr_t tags, uintptr_t hash)
+INLINE uint8_t tag_at(uintptr_t tags, size_t index)
 {
-    return tags >> hash_spill_index(hash) & 1;
+    return (uint8_t)(tags >> index % 8 * 8);
 }
 
-INLINE uintptr_t hash_spill_bit(uintptr_t hash)
+/* What to xor into `tags` so that place `index` gets `tag`. */
+INLINE uintptr_t tags_difference(uintptr_t tags, size_t index, uint8_t tag)
 {
-    return (uintptr_t)1 << hash_spill_index(hash);
-}
-
-/* What to xor into `tags` so that line `index` gets `tag`. */
-INLINE uintptr_t tags_difference(uintptr_t tags, unsigned index, uint8_t tag)
-{
-    return (uintptr_t)((uint8_t)(tags >> index * 8) ^ tag) << index * 8;
+    return (uintptr_t)(tag_at(tags, index) ^ tag) << index % 8 * 8;
 }
 
 #endif

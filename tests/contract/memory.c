@@ -175,7 +175,7 @@ TEST(C6_a_refused_shrink_is_seldom_retried_and_refuses_no_replacement)
     set_range(axes[1], 0, KEPT, B);
 }
 
-TEST(M3_memory_falls_once_a_refusal_has_passed)
+TEST(M3_a_refused_shrink_is_made_up_for_by_the_next_collect)
 {
     for (size_t i = 0; i < COUNT(axes); i++) {
         size_t count = axes[i].objects ? 10 * MANY : MANY;
@@ -186,6 +186,7 @@ TEST(M3_memory_falls_once_a_refusal_has_passed)
         set_range(axes[i], count / 20, count, NULL);
         fail_allocations(0, 0);
         set_range(axes[i], 1, count / 20, NULL);
+        assoc_collect(store);
         assert_in_range(unretired_bytes(), 0, peak / 4);
     }
 }
@@ -246,7 +247,8 @@ static void clear_until_a_shrink_meets(action *work)
 
 TEST(M3_a_record_that_is_emptied_while_it_shrinks_goes)
 {
-    put(A, ASSOC_ASSIGN);
+    set_range(axes[1], 0, MAX_KEYS, A); /* which leaves the arrays that it passed as spares */
+    assoc_dispose(store, OBJECT);
     size_t without_a_record = unretired_bytes();
     clear_until_a_shrink_meets(clear_the_rest);
     assert_in_range(unretired_bytes(), 0, without_a_record);

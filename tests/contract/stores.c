@@ -81,7 +81,7 @@ TEST(S1_half_a_pair_is_invalid)
 TEST(S1_an_unknown_flag_is_invalid)
 {
     assoc_config config = host_config();
-    for (config.flags = ASSOC_MANUAL_COLLECT << 1; config.flags; config.flags <<= 1)
+    for (config.flags = ASSOC_KEY_AS_CONTEXT << 1; config.flags; config.flags <<= 1)
         assert_rejected(&config);
 }
 
@@ -109,7 +109,7 @@ TEST(S1_a_null_store_holds_nothing)
 TEST(S1_a_smaller_size_is_invalid)
 {
     assoc_config config = host_config();
-    for (config.size = 0; config.size < sizeof config; config.size++)
+    for (config.size = 0; config.size < offsetof(assoc_config, weak_init); config.size++)
         assert_rejected(&config);
 }
 

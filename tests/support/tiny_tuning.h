@@ -4,7 +4,11 @@
 
 #define ASSOC_GROUP_LINES 2
 #define ASSOC_SHRINK_PERIOD 1
-#define ASSOC_DENSE_GROUPS 6
+#define ASSOC_DENSE_GROUPS 3
+#define ASSOC_SMALL_CELLS 4 /* so the third key takes a small array, the fourth a large one */
+#define ASSOC_LARGE_CELLS 5 /* and the fifth a record */
+#define ASSOC_SPARES 2
+#define ASSOC_LANES 2
 
 #ifdef ASSOC_CHECKED_ATOMICS
 
@@ -18,13 +22,15 @@ extern struct knobs {
 } knobs;
 
 #define ASSOC_SEED knobs.seed
-#define ASSOC_SHARDS 1
+#define ASSOC_SHARD_BITS 0
 #define ASSOC_HASH_MASK knobs.hash_mask
 #define ASSOC_PATIENCE(lines) knobs.patience
 #define ASSOC_RIVALRIES 2
 #define ASSOC_BACKOFF_LIMIT 1
 #define ASSOC_WEAR_LIMIT knobs.wear_limit
 #define ASSOC_SHRINK_FLOOR knobs.shrink_floor
+#define ASSOC_SPLIT_GROUPS 3
+#define ASSOC_PRUNE_PERIOD 1
 #define HEAP_BINS 2
 #define ASSOC_BACKLOG_UNIT 64
 #define ASSOC_BACKLOG_UNSERVED 1
@@ -32,9 +38,11 @@ extern struct knobs {
 
 #else
 
-/* For real threads: few shards, two tags, 1,024 home groups, no waiting, and quick wear. */
-#define ASSOC_SHARDS 4
-#define ASSOC_HASH_MASK 0xffc00000fff80301
+/* For real threads: few shards, two tags, 64 routes, few homes, no waiting, and quick wear. */
+#define ASSOC_SHARD_BITS 2
+#define ASSOC_HASH_MASK 0xfffff07ffc000001
+#define ASSOC_SPLIT_GROUPS 8
+#define ASSOC_PRUNE_PERIOD 4
 #define ASSOC_PATIENCE(lines) 0
 #define ASSOC_RIVALRIES 1
 #define ASSOC_BACKOFF_LIMIT 0

@@ -1,0 +1,59 @@
+/* What the calls that write one key share: the order of the callbacks around the swap (W1). */
+#ifndef ASSOC_WRITE_H
+#define ASSOC_WRITE_H
+
+#include "handoff/reference.h"
+#include "table/update.h"
+
+/* The checks that come before anything is retained. `*entry` is empty when the call clears. */
+INLINE assoc_status admit(assoc_store *store, void *object, const void *key, void *value,
+                          assoc_policy policy, struct entry *entry)
+{
+    unsigned bits = policy_bits(policy);
+    *entry = (struct entry){(uintptr_t)key, (uintptr_t)value, value ? CELL_LIVE | bits : 0};
+    if (UNLIKELY(!store) || (value && UNLIKELY(!object || store->accepted[bits] != policy)))
+        return ASSOC_INVALID;
+    const assoc_config *host = &store->host;
+    if (host->forbids && object && host->forbids(host->context, object))
+        return ASSOC_FORBIDDEN;
+    return ASSOC_OK;
+}
+
+/* Turns the entry's value into what is to be stored, with the store's reference. */
+INLINE assoc_status own(assoc_store *store, struct entry *entry)
+{
+    if (UNLIKELY(!(entry->cell & CELL_OWNED)))
+        return cell_is_weak(entry->cell) ? assoc_slot_create(store, entry->key, &entry->value)
+                                         : ASSOC_OK;
+    void *(*take)(void *, void *) =
+        entry->cell & CELL_COPIED ? store->host.copy : store->host.retain;
+    entry->value = (uintptr_t)take(context_for(store, entry->key), (void *)entry->value);
+    return LIKELY(entry->value) ? ASSOC_OK : ASSOC_COPY_FAILED;
+}
+
+INLINE struct change change_to(uintptr_t name, struct entry entry)
+{
+    return (struct change){.verb = entry.cell ? PUT : CLEAR, .name = name, .entry = entry};
+}
+
+/* A change that is made only if the key still holds `old`, which may be empty or a slot. */
+INLINE struct change change_from(uintptr_t name, struct entry old, struct entry entry)
+{
+    struct change change = change_to(name, entry);
+    change.conditional = true;
+    change.expected = old.value;
+    change.expects_weak = cell_is_weak(old.cell);
+    return change;
+}
+
+/* The callbacks after a swap. An object that had no entry displaced none, so at most one runs, and
+ * an exception from it leaves nothing undone. */
+INLINE void notify(assoc_store *store, uintptr_t name, const struct effect *effect)
+{
+    if (!effect->first)
+        reference_release(store, name, effect->displaced[0], effect->control);
+    else if (store->host.first_association)
+        store->host.first_association(store->host.context, object_named(name));
+}
+
+#endif
