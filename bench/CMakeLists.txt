@@ -22,13 +22,19 @@ add_library(bench_harness STATIC
 target_include_directories(bench_harness PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(bench_harness PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 
-foreach(program check growth instructions latency memory sharing throughput)
+foreach(program check instructions latency sharing throughput)
   add_executable(bench_${program} measure/${program}.c)
   target_link_libraries(bench_${program} PRIVATE bench_harness)
 endforeach()
+add_library(bench_experiment OBJECT measure/experiment.c)
+target_link_libraries(bench_experiment PUBLIC bench_harness)
+foreach(program growth memory readers writers)
+  add_executable(bench_${program} measure/${program}.c)
+  target_link_libraries(bench_${program} PRIVATE bench_experiment)
+endforeach()
 target_sources(bench_throughput PRIVATE measure/shim.cpp)
 target_link_libraries(bench_throughput PRIVATE benchmark::benchmark)
-set_target_properties(bench_sharing PROPERTIES ENABLE_EXPORTS ON)
+set_target_properties(bench_sharing bench_writers PROPERTIES ENABLE_EXPORTS ON)
 
 # libraries.txt tells the driver each contender's name, target and file.
 get_directory_property(targets BUILDSYSTEM_TARGETS)

@@ -9,7 +9,7 @@ from .build import build, configure, set_up
 from .options import Options, parse_options
 from .results import Results
 from .runner import run_tasks
-from .sections import SECTIONS
+from .sections import SECTIONS, report
 from .setting import describe
 
 
@@ -22,14 +22,6 @@ def measure(options: Options) -> Results:
         used = build([*sharing.COUNTED.values()], []) if name == sharing.SECTION else libraries
         run_tasks(name, list(SECTIONS[name].jobs(options, used)), results)
     return results
-
-
-def report(results: Results) -> str:
-    parts = ["".join(f"\n{item}: {text}" for item, text in results.setting.items())]
-    for name, section in SECTIONS.items():
-        if results.cases(name):
-            parts += [table.text() for table in section.tables(results)]
-    return "\n\n".join(parts)
 
 
 def check_saved(results: Results) -> None:

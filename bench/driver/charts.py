@@ -8,17 +8,20 @@ from typing import Any
 from matplotlib import rcParams
 from matplotlib.figure import Figure
 
-from . import latency, memory, throughput
-from .catalog import LIMIT, RIVALS, SUBJECT
+from . import latency, memory, overview, throughput
+from .catalog import LIMIT, RIVALS, SUBJECT, WORKLOADS
 from .results import Case, Results
 from .table import counted, number
 
+BEST = "fastest rival"
 COLOURS = {
+    BEST: "#ed9b1f",
     SUBJECT: "#0b5cad",
     "spinlock": "#d1495b",
     "backoff": "#f0a3ad",
     "mutex": "#8c564b",
     "striped": "#ed9b1f",
+    "striped_mutex": "#b5651d",
     LIMIT: "#999999",
     "boost": "#2a9d5c",
     "tbb": "#8e63c9",
@@ -27,6 +30,7 @@ COLOURS = {
     "g_dataset": "#333333",
 }
 OTHER_COLOUR = "#e040a0"
+STANDINGS = {"ahead": COLOURS[SUBJECT], "level": "#999999", "behind": "#d1495b"}
 
 
 def line_style(contender: str) -> dict[str, object]:
@@ -41,16 +45,16 @@ def line_style(contender: str) -> dict[str, object]:
     }
 
 
-def panels(count: int, most_columns: int, title: str) -> tuple[Any, list[Any]]:
+def panels(count: int, most_columns: int, title: str, height: float = 2.9) -> tuple[Any, list[Any]]:
     columns = min(count, most_columns)
     rows = ceil(count / columns)
-    figure = Figure(figsize=(11, 2.9 * rows + 0.9), layout="constrained")
+    figure = Figure(figsize=(11, height * rows + 0.9), layout="constrained")
     figure.suptitle(title, fontweight="bold")
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
 
 
 def add_legend(figure: Any, axes: Any) -> None:
-    figure.get_layout_engine().set(rect=(0, 0, 0.88, 1))
+    figure.get_layout_engine().set(rect=(0, 0, 0.85, 1))
     figure.legend(*axes.get_legend_handles_labels(), loc="center right", frameon=False)
 
 
@@ -58,13 +62,14 @@ def throughput_chart(results: Results) -> Any:
     section = throughput.SECTION
     names, counts = results.names(section), results.threads(section)
     title = f"Million calls a second against threads ({results.setting['processor']})"
-    figure, all_axes = panels(len(names), 4, title)
+    figure, all_axes = panels(len(names), 5, title, height=2.2)
+    lines = {who: [who] for who in (SUBJECT, *throughput.other_builds(results), "spinlock")}
     for name, axes in zip(names, all_axes):
-        for contender in results.contenders(section):
-            cases = [Case(section, name, contender, threads) for threads in counts]
-            cases = [case for case in cases if case in results.samples]
-            rates = [results.median(case, throughput.RATE) / 1e6 for case in cases]
-            axes.plot([case.threads for case in cases], rates, **line_style(contender))
+        for label, among in (lines | {BEST: RIVALS}).items():
+            found = (throughput.fastest(results, name, threads, among) for threads in counts)
+            if cases := [case for case in found if case]:
+                rates = [throughput.rate(results, case) for case in cases]
+                axes.plot([case.threads for case in cases], rates, **line_style(label))
         axes.set_xscale("log", base=2)
         axes.set_xticks(counts, map(str, counts))
         axes.set(title=name, ylim=(0, None))
@@ -93,10 +98,10 @@ def latency_chart(results: Results) -> Any:
 
 
 def memory_chart(results: Results) -> Any:
-    figure, all_axes = panels(2, 2, "Bytes for each of 1 million objects with one key")
+    figure, all_axes = panels(2, 2, memory.footprint_title(results))
     names = results.contenders(memory.SECTION)
     for measure, title, axes in zip(memory.MEASURES, ["in use from malloc", "resident"], all_axes):
-        sizes = [memory.bytes_per_object(results, name, measure) for name in names]
+        sizes = [memory.footprint(results, name, measure) for name in names]
         colours = [COLOURS.get(name, OTHER_COLOUR) for name in names]
         bars = axes.barh(names, [size or 0 for size in sizes], color=colours)
         labels = ["own allocator" if size is None else number(size) for size in sizes]
@@ -108,39 +113,43 @@ def memory_chart(results: Results) -> Any:
     return figure
 
 
-def headline_bars(results: Results, axes: Any, threads: int) -> None:
-    names = results.names(throughput.SECTION)
-    contenders = results.contenders(throughput.SECTION)
-    ran = [rival for rival in RIVALS if rival in contenders and rival != "spinlock"]
-    series = [("the global spinlock", ["spinlock"], "spinlock")]
-    if ran:
-        series.append((f"the fastest of {', '.join(ran)}" if ran[1:] else ran[0], ran, "striped"))
-    for place, (label, among, colour) in enumerate(series):
-        cases = [throughput.fastest(results, name, threads, among) for name in names]
-        leads = [throughput.lead_over(results, case) for case in cases if case]
-        rows = [row + 0.4 * place - 0.2 for row in range(len(leads))]
-        widths = [lead - 1 for lead in leads]
-        bars = axes.barh(rows, widths, 0.38, left=1, color=COLOURS[colour], label=f"over {label}")
-        axes.bar_label(bars, [f"{number(lead)}x" for lead in leads], padding=2, fontsize=8)
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.set_yticks(range(len(names)), names)
-    axes.set(title=counted(threads, "thread"), xscale="log", ylim=(len(names) - 0.4, -0.6))
+def keys_chart(results: Results) -> Any:
+    title = "Resident bytes an object, by its number of keys (lower is better)"
+    figure, (axes,) = panels(1, 1, title, height=2.6)
+    curves = memory.by_keys(results)
+    for contender, curve in curves.items():
+        axes.plot(list(curve), list(curve.values()), **line_style(contender))
+    axes.set(xticks=list(curves[SUBJECT]), xlabel="keys", ylim=(0, None))
+    axes.grid(axis="y", alpha=0.3)
+    add_legend(figure, axes)
+    return figure
 
 
 def headline_chart(results: Results) -> Any:
-    figure = Figure(figsize=(10, 6), layout="constrained")
-    note = f"{results.setting['processor']}; bars to the left are losses"
-    figure.suptitle(f"libassoc's throughput as a multiple of the others'\n({note})")
-    left, right = figure.subplots(1, 2, sharex=True, sharey=True)
-    headline_bars(results, left, 1)
-    headline_bars(results, right, 2)
-    extremes = [*left.dataLim.intervalx, *right.dataLim.intervalx]
-    ticks = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50]
-    left.set_xticks(ticks, [f"{tick:g}x" for tick in ticks])
-    left.set_xlim(min(extremes) / 1.7, max(extremes) * 1.7)
-    left.minorticks_off()
-    figure.get_layout_engine().set(rect=(0, 0.05, 1, 0.95))
-    figure.legend(*left.get_legend_handles_labels(), loc="lower center", ncols=2, frameon=False)
+    names, counts = results.names(throughput.SECTION), overview.shown_threads(results)
+    figure = Figure(figsize=(11, 1.4 + 0.25 * len(names)), layout="constrained")
+    figure.suptitle(
+        "libassoc's throughput as a multiple of the fastest rival's, which each bar names\n"
+        f"({results.setting['processor']}; bars to the left are losses)"
+    )
+    (all_axes,) = figure.subplots(1, len(counts), sharex=True, sharey=True, squeeze=False)
+    every_lead = [1.0]
+    for threads, axes in zip(counts, all_axes):
+        for name, (lead, rival) in throughput.over_rivals(results, threads).items():
+            row, colour = names.index(name), STANDINGS[overview.standing(lead)]
+            axes.barh(row, lead - 1, 0.7, left=1, color=colour)
+            label = f" {number(lead)}x  {rival}"
+            axes.text(max(lead, 1), row, label, va="center", fontsize=8.5)
+            every_lead.append(lead)
+        axes.axvline(1, color="black", linewidth=0.8)
+        axes.set(title=counted(threads, "thread"), xscale="log")
+    least, most, ticks = min(every_lead) / 1.1, max(every_lead), [0.2, 0.5, 1, 2, 5, 10, 20]
+    first = all_axes[0]
+    first.set_xticks(ticks, [f"{tick:g}x" for tick in ticks])
+    first.set_yticks(range(len(names)), [f"{name}: {WORKLOADS[name].title}" for name in names])
+    first.tick_params(axis="y", labelsize=9)
+    first.set(xlim=(least, most * (most / least) ** 0.9), ylim=(len(names) - 0.4, -0.6))
+    first.minorticks_off()
     return figure
 
 
@@ -152,8 +161,9 @@ def draw(results: Results, folder: Path) -> None:
         memory.SECTION: memory_chart,
     }
     charts = {name: chart for name, chart in charts.items() if results.cases(name)}
-    timed = {(case.contender, case.threads) for case in results.cases(throughput.SECTION)}
-    if {("spinlock", 1), ("spinlock", 2)} <= timed:
+    if memory.by_keys(results):
+        charts["keys"] = keys_chart
+    if set(RIVALS) & set(results.contenders(throughput.SECTION)):
         charts["headline"] = headline_chart
     folder.mkdir(exist_ok=True)
     for name, chart in charts.items():

@@ -10,7 +10,7 @@ from .runner import Job
 from .table import Table, counted, duration
 
 SECTION = "latency"
-MILLISECONDS = 150
+MILLISECONDS = 80
 
 
 def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Job]:

@@ -1,70 +1,92 @@
 """What a store holds when it is empty, full, emptied and churning."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from .catalog import LIMIT, SUBJECT
 from .options import Options
 from .results import Case, Results
-from .runner import Job
-from .table import Table, counted, number, size, verdict
+from .runner import Job, experiment
+from .table import Table, counted, number, size
 
 SECTION = "memory"
-KIB, MIB = 1 << 10, 1 << 20
+OBJECTS, SOME_OBJECTS = 1_000_000, 200_000
+KEY_COUNTS = [1, 2, 3, 4, 5, 6, 8, 13, 16]
 MEASURES = ["in_use", "resident"]
 CHURNS = {"addresses": "addresses", "keys": "keys on one object"}
-SAME_AS_SPINLOCK = ["backoff", "mutex", LIMIT]
+SAME_TABLES = ["backoff", "mutex", "striped_mutex", LIMIT]  # as spinlock's or striped's
+BY_KEYS = [SUBJECT, "striped", "g_dataset"]
 NOT_FROM_MALLOC = ["tbb"]
 
 
-def jobs(_: Options, libraries: dict[str, Path]) -> Iterator[Job]:
+def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Job]:
     """One round: memory does not drift as time does."""
-    for contender, library in libraries.items():
-        if contender not in SAME_AS_SPINLOCK:
-            yield Job(Case(SECTION, "footprint", contender), SECTION, library, ["footprint"])
+    for who, library in libraries.items():
+        if who not in SAME_TABLES:
+            arguments: list[str | int] = ["footprint", options.shrunk(OBJECTS)]
+            yield Job(Case(SECTION, "footprint", who), SECTION, library, arguments)
+        if who in BY_KEYS or who in options.libraries:
+            yield from (experiment(SECTION, "with_keys", keys, who, library) for keys in KEY_COUNTS)
+    yield experiment(SECTION, "replaced", options.shrunk(SOME_OBJECTS), SUBJECT, libraries[SUBJECT])
     for churn in CHURNS:
         for threads in 1, 2:
             case = Case(SECTION, churn, SUBJECT, threads)
             yield Job(case, SECTION, libraries[SUBJECT], [churn, threads])
 
 
-def bytes_per_object(results: Results, contender: str, measure: str) -> float | None:
-    if measure == "in_use" and contender in NOT_FROM_MALLOC:
-        return None
-    case = Case(SECTION, "footprint", contender)
+def per_object(results: Results, case: Case, measure: str) -> float:
     return results.median(case, f"full_{measure}") / results.median(case, "objects")
 
 
-def target_rows(results: Results) -> Iterator[list[str]]:
-    def row(item: str, values: list[float], most: float, show: Callable[[float], str]) -> list[str]:
-        cells = [f"{show(value)} {verdict(value <= most)}" for value in values]
-        return [item, show(most), *cells]
+def footprint(results: Results, contender: str, measure: str) -> float | None:
+    if measure == "in_use" and contender in NOT_FROM_MALLOC:
+        return None
+    return per_object(results, Case(SECTION, "footprint", contender), measure)
 
-    def both(state: str, case: Case = Case(SECTION, "footprint", SUBJECT)) -> list[float]:
-        return [results.median(case, f"{state}_{measure}") for measure in MEASURES]
+
+def footprint_title(results: Results) -> str:
+    objects = results.median(Case(SECTION, "footprint", SUBJECT), "objects")
+    return f"Bytes for each of {objects:,.0f} objects with one key"
+
+
+def by_keys(results: Results) -> dict[str, dict[int, float]]:
+    """Each contender's resident bytes an object, by its number of keys."""
+    return {
+        who: {keys: per_object(results, case, "resident") for keys, case in cases.items()}
+        for who in results.contenders(SECTION)
+        if (cases := results.sizes(SECTION, "with_keys", who))
+    }
+
+
+def own_rows(results: Results) -> Iterator[list[str]]:
+    def row(item: str, state: str, case: Case = Case(SECTION, "footprint", SUBJECT)) -> list[str]:
+        return [item, *(size(results.median(case, f"{state}_{measure}")) for measure in MEASURES)]
 
     objects = results.median(Case(SECTION, "footprint", SUBJECT), "objects")
-    each = [full / objects for full in both("full")]
-    left = [disposed / full for disposed, full in zip(both("disposed"), both("full"))]
-    yield row("an empty store", both("empty"), 64 * KIB, size)
-    yield row("each of 1 million objects with one key", each, 96, lambda n: f"{number(n)} B")
-    yield row("those disposed of, as a share of that", left, 0.25, "{:.1%}".format)
-    yield row("then after assoc_collect", both("collected"), 2 * MIB, size)
+    yield row("an empty store", "empty")
+    yield row(f"with {objects:,.0f} objects of one key", "full")
+    yield row("once those are disposed of", "disposed")
+    yield row("then after assoc_collect", "collected")
+    for count, case in results.sizes(SECTION, "replaced").items():
+        item = f"each of {count:,} one-key objects, after 100 replacements each at random"
+        yield [item, *(size(per_object(results, case, measure)) for measure in MEASURES)]
     for case in results.cases(SECTION):
         if case.name in CHURNS:
             item = f"peak in churn of {CHURNS[case.name]}, {counted(case.threads, 'thread')}"
-            yield row(item, both("peak", case), 64 * MIB, size)
+            yield row(item, "peak", case)
 
 
 def tables(results: Results) -> Iterator[Table]:
-    header = ["in use", "resident"]
-    yield Table(
-        "libassoc's memory: bytes in use from malloc, and resident. A churn keeps 1,000 live.",
-        ["item", "at most", *header],
-        list(target_rows(results)),
-    )
-    rows = []
+    if curves := by_keys(results):
+        yield Table(
+            f"Resident bytes for each of {SOME_OBJECTS:,} objects, by its number of keys.",
+            ["contender", *map(str, curves[SUBJECT])],
+            [[who, *map(number, curve.values())] for who, curve in curves.items()],
+        )
+    header, rows = ["in use", "resident"], []
     for contender in results.contenders(SECTION):
-        figures = [bytes_per_object(results, contender, measure) for measure in MEASURES]
+        figures = [footprint(results, contender, measure) for measure in MEASURES]
         rows.append([contender, *("-" if each is None else number(each) for each in figures)])
-    yield Table("Bytes for each of 1 million objects with one key.", ["contender", *header], rows)
+    yield Table(f"{footprint_title(results)}.", ["contender", *header], rows)
+    caption = "libassoc's memory. A churn keeps 1,000 live."
+    yield Table(caption, ["item", *header], list(own_rows(results)))

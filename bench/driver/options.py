@@ -11,6 +11,7 @@ from .catalog import SUBJECT, WORKLOADS
 from .results import Results
 
 CORES = len(os.sched_getaffinity(0))
+ALWAYS_IN_FULL = ["throughput", "latency", "memory", "growth", "sharing"]  # in release 0.1.0 too
 
 
 @dataclass
@@ -24,12 +25,16 @@ class Options:
     rounds: int
     slow_rounds: int  # for all that is timed but throughput
     milliseconds: int | None
+    shrink: int
     latency_workloads: list[str]
     latency_threads: list[int]
     saved: Results | None
     json: Path | None
     charts: Path | None
     manual: bool
+
+    def shrunk(self, size: int) -> int:
+        return max(1, size // self.shrink)
 
 
 def count_up_to(most: int) -> Callable[[str], int]:
@@ -91,9 +96,9 @@ def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="ci/bench",
         description="Builds libassoc and compares it with locks and concurrent maps. With no "
-        "flags: six workloads against the lock baselines, in about a minute.",
+        "flags: six workloads against the lock baselines, in under a minute.",
         epilog="A LIST is separated by commas; one of names may be 'all'. "
-        "docs/performance.md has the method.",
+        "docs/benchmarking.md has the method.",
     )
     add = parser.add_argument
     add("--full", action="store_true", help="every section, workload and contender")
@@ -105,25 +110,28 @@ def make_parser() -> argparse.ArgumentParser:
     add("--threads", type=thread_counts, metavar="LIST",
         help="default: 1, 2, 8, and powers of two up to the number of cores")
     add("--rounds", type=count_up_to(1000), metavar="N",
-        help="default: 36 of throughput (a sixth with more threads than cores), else 3")
+        help="default: 24 of throughput (a sixth with more threads than cores), else 3")
     add("--milliseconds", type=count_up_to(60000), metavar="N",
-        help="the length of one timed run; default: 4, or 32 with more threads than cores")
+        help="the length of one timed run; default: 4, or 24 with more threads than cores")
+    add("--shrink", type=count_up_to(1000), metavar="N",
+        help="divide the largest stores, crowds of readers and longest runs by N, for a rehearsal")
     add("--json", type=output_file, metavar="FILE", help="save every sample")
     add("--charts", type=output_folder, metavar="FOLDER", help="draw the charts there")
     add("--manual", action="store_true",
-        help="as --full, and rewrite the tables and charts of docs/performance.md")
+        help="as --full, and rewrite the figures and charts of the README and docs/")
     add("--from", dest="saved", type=saved_run, metavar="FILE",
         help="report a run that --json saved, instead of measuring")
     return parser
 
 
 def refuse_conflicts(parser: argparse.ArgumentParser, given: argparse.Namespace) -> None:
-    filters = any([given.sections, given.workloads, given.contenders, given.threads, given.library])
-    if given.saved and (filters or given.full or given.rounds or given.milliseconds):
+    filters = any([given.sections, given.workloads, given.contenders, given.threads])
+    measuring = [given.library, given.full, given.rounds, given.milliseconds, given.shrink]
+    if given.saved and (filters or any(measuring)):
         parser.error("--from measures nothing, so it goes only with --json, --charts and --manual")
     if given.manual and filters:
         parser.error("--manual needs the full set, with no filter")
-    if given.manual and given.saved and not all(map(given.saved.cases, SECTION_NAMES)):
+    if given.manual and given.saved and not all(map(given.saved.cases, ALWAYS_IN_FULL)):
         parser.error("--manual needs a run that was saved with --full")
 
 
@@ -141,9 +149,10 @@ def parse_options() -> Options:
         named_contenders=bool(given.contenders),
         libraries=dict(given.library),
         threads=given.threads or sorted({1, 2, 8, CORES, *powers_of_two}),
-        rounds=given.rounds or 36,
+        rounds=given.rounds or 24,
         slow_rounds=given.rounds or 3,
         milliseconds=given.milliseconds,
+        shrink=given.shrink or 1,
         latency_workloads=given.workloads or LATENCY_WORKLOADS,
         latency_threads=given.threads or [2, 8],
         saved=given.saved,

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from statistics import median
 
+from .catalog import SUBJECT
+
 
 @dataclass(frozen=True)
 class Case:
@@ -24,6 +26,11 @@ class Results:
         for figure, value in figures.items():
             self.samples.setdefault(case, {}).setdefault(figure, []).append(value)
 
+    def extend(self, other: "Results") -> None:
+        for case, figures in other.samples.items():
+            for figure, values in figures.items():
+                self.samples.setdefault(case, {}).setdefault(figure, []).extend(values)
+
     def median(self, case: Case, figure: str) -> float:
         return median(self.samples[case][figure])
 
@@ -34,6 +41,14 @@ class Results:
 
     def cases(self, section: str) -> list[Case]:
         return [case for case in self.samples if case.section == section]
+
+    def sizes(self, section: str, experiment: str, contender: str = SUBJECT) -> dict[int, Case]:
+        """An experiment's cases, which are named "experiment size", by size."""
+        return {
+            int(case.name.split()[1]): case
+            for case in self.cases(section)
+            if case.name.startswith(f"{experiment} ") and case.contender == contender
+        }
 
     def names(self, section: str) -> list[str]:
         return list(dict.fromkeys(case.name for case in self.cases(section)))

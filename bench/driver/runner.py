@@ -7,13 +7,17 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
+from threading import Timer
+from time import monotonic
 from typing import IO, Protocol
 
-from .catalog import BUILD
+from .catalog import BUILD, COUNTED_SECTIONS
+from .options import CORES
 from .results import Case, Results
 
 MEMORY_CAP = 6 << 30
@@ -45,31 +49,36 @@ class Job:
     arguments: list[str | int]
     milliseconds: int = 0  # how long it is asked to take
 
-    def limit(self) -> None:
+    def memory_cap(self) -> int:
         cap = MEMORY_CAP + self.case.threads * STACK_ALLOWANCE
         hard_cap = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        if hard_cap != resource.RLIM_INFINITY:
-            cap = min(cap, hard_cap)
-        resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
-        signal.alarm(PATIENCE_SECONDS + self.milliseconds // 250)
+        return cap if hard_cap == resource.RLIM_INFINITY else min(cap, hard_cap)
 
     @contextmanager
     def started(self, *under: str) -> Iterator[tuple[Process, IO[bytes]]]:
         """Gives the process, and the file that its output goes to."""
         program = BUILD / "bench" / f"bench_{self.program}"
-        command = [*map(str, [*under, program, self.library, *self.arguments])]
-        with TemporaryFile() as output:
-            with subprocess.Popen(command, stdout=output, preexec_fn=self.limit) as process:
-                try:
-                    yield process, output
-                finally:
-                    process.kill()
+        capped = ["prlimit", f"--data={self.memory_cap()}", *under]
+        command = [*map(str, [*capped, program, self.library, *self.arguments])]
+        with TemporaryFile() as output, subprocess.Popen(command, stdout=output) as process:
+            deadline = Timer(PATIENCE_SECONDS + self.milliseconds / 250, process.kill)
+            deadline.start()
+            try:
+                yield process, output
+            finally:
+                deadline.cancel()
+                process.kill()
 
     def run(self, results: Results) -> None:
         with self.started() as (process, output):
             finish(process)
             output.seek(0)
             results.add(self.case, json.load(output))
+
+
+def experiment(section: str, name: str, size: int, contender: str, library: Path) -> Job:
+    """For a program that is built on measure/experiment.c."""
+    return Job(Case(section, f"{name} {size}", contender), section, library, [name, size])
 
 
 def await_stop(process: Process) -> None:
@@ -109,12 +118,21 @@ class Race:
 
 
 def run_tasks(section: str, tasks: Sequence[Task], results: Results) -> None:
-    """Shows progress on one line of a terminal, or on a line for each quarter in a log."""
-    live = sys.stderr.isatty()
-    for done, task in enumerate(tasks):
-        if live or done * 4 % len(tasks) < 4:
-            line = f"{section} {done * 100 // len(tasks):3}%  {task.case.name}"
-            print(f"\r\033[K{line}" if live else line, end="" if live else "\n", file=sys.stderr)
-        task.run(results)
-    if live:
-        print("\r\033[K", end="", file=sys.stderr, flush=True)
+    """Shows progress on one line of a terminal, and then the time that the section took."""
+
+    def run(task: Task) -> Results:
+        task.run(own := Results({}))
+        return own
+
+    start, wipe = monotonic(), "\r\033[K" if sys.stderr.isatty() else ""
+    with ThreadPoolExecutor(CORES) as pool:
+        outcomes = pool.map(run, tasks) if section in COUNTED_SECTIONS else map(run, tasks)
+        try:
+            for done, task in enumerate(tasks):
+                if wipe:
+                    line = f"{wipe}{section} {done * 100 // len(tasks):3}%  {task.case.name}"
+                    print(line, end="", file=sys.stderr, flush=True)
+                results.extend(next(outcomes))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    print(f"{wipe}{section}: {monotonic() - start:.0f} s", file=sys.stderr)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from . import growth, instructions, latency, memory, sharing, throughput
+from . import growth, instructions, latency, memory, readers, sharing, throughput, writers
 from .options import Options
 from .results import Results
 from .runner import Task
@@ -23,5 +23,15 @@ SECTIONS: dict[str, Section] = {
     latency.SECTION: latency,
     memory.SECTION: memory,
     growth.SECTION: growth,
+    writers.SECTION: writers,
+    readers.SECTION: readers,
     sharing.SECTION: sharing,
 }
+
+
+def report(results: Results) -> str:
+    parts = ["".join(f"\n{item}: {text}" for item, text in results.setting.items())]
+    for name, section in SECTIONS.items():
+        if results.cases(name):
+            parts += [table.text() for table in section.tables(results)]
+    return "\n\n".join(parts)

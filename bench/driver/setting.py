@@ -35,4 +35,4 @@ def describe(options: Options, load: float) -> dict[str, str]:
         "rounds": f"{options.rounds} of {run_length(options, 1)} ms; "
         f"{options.slow_rounds} for all but throughput",
         "load before the run": f"{load:.1f}",
-    }
+    } | ({"shrunk": f"{options.shrink} times"} if options.shrink > 1 else {})

@@ -25,7 +25,7 @@ class Table:
     def markdown(self) -> str:
         rule = ["---" if i < self.text_columns else "--:" for i in range(len(self.header))]
         lines = [f"| {' | '.join(row)} |" for row in [self.header, rule, *self.rows]]
-        return "\n".join([textwrap.fill(self.caption, 100), "", *lines])
+        return "\n".join([textwrap.fill(self.caption, 100), "", *lines]).lstrip()
 
 
 def number(value: float) -> str:
@@ -48,8 +48,11 @@ def size(count: float) -> str:
     return f"{value:.0f} {unit}" if value == int(value) else f"{number(value)} {unit}"
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
+def against(measured: float, usual: float) -> str:
+    """Two times, and their ratio."""
+    ratio = measured / usual
+    shown = f"1/{number(1 / ratio)}" if ratio < 0.1 else f"{number(ratio)}x"
+    return f"{duration(measured)} / {duration(usual)} = {shown}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -18,7 +18,7 @@ ROUNDS_IN_A_PROCESS = 4
 
 def run_length(options: Options, threads: int) -> int:
     """Threads that outnumber the cores need several of the scheduler's time slices."""
-    return options.milliseconds or (32 if threads > CORES else 4)
+    return options.milliseconds or (24 if threads > CORES else 4)
 
 
 def races(options: Options, libraries: dict[str, Path], name: str, threads: int) -> Iterator[Race]:
@@ -56,6 +56,12 @@ def fastest(results: Results, name: str, threads: int, among: list[str]) -> Case
     cases = [Case(SECTION, name, contender, threads) for contender in among]
     leads = {case: lead_over(results, case) for case in cases if case in results.samples}
     return min(leads, key=leads.__getitem__) if leads else None
+
+
+def over_rivals(results: Results, threads: int) -> dict[str, tuple[float, str]]:
+    """For each workload, libassoc's lead over the fastest rival, and who that is."""
+    rivals = (fastest(results, name, threads, RIVALS) for name in results.names(SECTION))
+    return {case.name: (lead_over(results, case), case.contender) for case in rivals if case}
 
 
 def other_builds(results: Results) -> list[str]:
@@ -105,9 +111,9 @@ def summary(results: Results) -> list[Table]:
         [name, *(cell(name, n, groups[title]) for title, n in columns)]
         for name in results.names(SECTION)
     ]
-    caption = "libassoc's throughput as a multiple of another's, by the number of threads."
+    caption = "libassoc's throughput as a multiple of another's."
     caption += f" The rivals are {', '.join(rivals)}." if rivals else ""
-    header = ["workload", *(f"{title}, {n}" for title, n in columns)]
+    header = ["workload", *(f"{title}, {counted(n, 'thread')}" for title, n in columns)]
     return [Table(caption, header, rows)] if columns else []
 
 

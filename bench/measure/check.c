@@ -10,9 +10,18 @@ static struct value *values;
 
 static struct entry {
     struct value *value;
-    bool owned;
+    bool owned, atomic;
 } model[OBJECTS][KEYS];
 static long owned_references[VALUES];
+
+static struct value *pool;
+
+static void autorelease(void *context, void *value)
+{
+    (void)context;
+    REQUIRE(!pool);
+    pool = value;
+}
 
 static unsigned draw(unsigned bound)
 {
@@ -35,7 +44,8 @@ static void set(unsigned object, unsigned key, struct value *value)
     assoc_policy policy = policies[draw(3)];
     REQUIRE(contender.set(store, object_at(FIRST_OBJECT, object), key_at(key), value, policy) ==
             ASSOC_OK);
-    model_set(&model[object][key], (struct entry){value, value && policy != ASSOC_ASSIGN});
+    model_set(&model[object][key], (struct entry){value, value && policy != ASSOC_ASSIGN,
+                                                  value && policy == ASSOC_RETAIN});
 }
 
 static void dispose(unsigned object)
@@ -49,6 +59,10 @@ static void compare(unsigned object, unsigned key)
 {
     struct value *expected = model[object][key].value;
     REQUIRE(contender.get(store, object_at(FIRST_OBJECT, object), key_at(key)) == expected);
+    REQUIRE(pool == (model[object][key].atomic ? expected : NULL));
+    if (pool)
+        value_release(NULL, pool);
+    pool = NULL;
     REQUIRE(contender.get_retained(store, object_at(FIRST_OBJECT, object), key_at(key)) ==
             expected);
     if (expected)
@@ -59,7 +73,7 @@ static void compare(unsigned object, unsigned key)
 
 static void check_against_model(void)
 {
-    store = contender_create_store(&contender);
+    store = contender_create_store(&contender, (assoc_config){.autorelease = autorelease});
     values = values_create(VALUES);
     for (unsigned step = 0; step < STEPS; step++) {
         /* Most objects have few keys, and a few have enough to grow their own tables. */

@@ -32,6 +32,7 @@ struct contender contender_load(const char *path)
     become_multithreaded();
     void *library = checked(dlopen(path, RTLD_NOW));
     return (struct contender){
+        .library = library,
         .store_create = checked(dlsym(library, "assoc_store_create")),
         .store_destroy = checked(dlsym(library, "assoc_store_destroy")),
         .set = checked(dlsym(library, "assoc_set")),
@@ -42,15 +43,18 @@ struct contender contender_load(const char *path)
     };
 }
 
-assoc_store *contender_create_store(const struct contender *contender)
+void *contender_symbol(const struct contender *contender, const char *name)
 {
+    return checked(dlsym(contender->library, name));
+}
+
+assoc_store *contender_create_store(const struct contender *contender, assoc_config config)
+{
+    config.size = sizeof config;
+    config.retain = config.retain ? config.retain : value_retain;
+    config.release = value_release;
     /* The pool is drained at once. Under every policy, a get must test whether to use it. */
-    assoc_config config = {
-        .size = sizeof config,
-        .retain = value_retain,
-        .release = value_release,
-        .autorelease = value_release,
-    };
+    config.autorelease = config.autorelease ? config.autorelease : value_release;
     assoc_store *store;
     REQUIRE(contender->store_create(&config, &store) == ASSOC_OK);
     return store;

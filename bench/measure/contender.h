@@ -6,6 +6,7 @@
 #include <assoc/assoc.h>
 
 struct contender {
+    void *library;
     __typeof__(assoc_store_create) *store_create;
     __typeof__(assoc_store_destroy) *store_destroy;
     __typeof__(assoc_set) *set;
@@ -18,7 +19,11 @@ struct contender {
 /* Exits with a message if `path` is not a contender. */
 struct contender contender_load(const char *path);
 
-/* A store with the callbacks of values.h. */
-assoc_store *contender_create_store(const struct contender *contender);
+/* A call that only libassoc has. Exits with a message if the contender lacks it. */
+#define CONTENDER_CALL(contender, name) ((__typeof__(name) *)contender_symbol(contender, #name))
+void *contender_symbol(const struct contender *contender, const char *name);
+
+/* A store with the callbacks of values.h, wherever `config` gives none. */
+assoc_store *contender_create_store(const struct contender *contender, assoc_config config);
 
 #endif

@@ -1,71 +1,84 @@
 /* Measures how the cost of a call follows the size and the layout of a store, on one thread. */
-#include "workloads.h"
-
-#include <stdio.h>
+#include "experiment.h"
 
 enum { LEAST_SETS = 200000, STRIDE_OBJECTS = 32768, REPEATS = 3 };
 
-static struct contender contender;
-static struct value *value;
-
-static void set(assoc_store *store, void *object, const void *key)
+/* The most that `gauge` rises in one set, while the store grows. */
+static double most_in_one_set(unsigned objects, uint64_t (*gauge)(void))
 {
-    REQUIRE(contender.set(store, object, key, value, ASSOC_RETAIN_NONATOMIC) == ASSOC_OK);
-}
-
-/* Leaves the store to the process's exit, which is much the quicker. */
-static void slowest(unsigned objects)
-{
-    assoc_store *store = contender_create_store(&contender);
-    uint64_t longest = 0, before = now_ns();
+    uint64_t most = 0, before = gauge();
     for (unsigned i = 0; i < objects; i++) {
-        set(store, object_at(FIRST_OBJECT, i), key_at(0));
-        uint64_t after = now_ns();
-        longest = after - before > longest ? after - before : longest;
+        set(i, 0, values);
+        uint64_t after = gauge();
+        most = after - before > most ? after - before : most;
         before = after;
     }
-    REQUIRE(value->references == 1L + objects);
-    printf("{\"ns\": %.0f}\n", (double)longest);
+    REQUIRE(values->references == 1L + objects);
+    return (double)most;
+}
+
+static void slowest(unsigned objects)
+{
+    open_store((assoc_config){0});
+    report("ns", most_in_one_set(objects, now_ns));
+}
+
+static _Thread_local uint64_t allocated;
+
+static uint64_t allocated_so_far(void)
+{
+    return allocated;
+}
+
+static void *allocate(void *context, size_t size, size_t alignment)
+{
+    allocated += size;
+    return plain_allocate(context, size, alignment);
+}
+
+static void largest(unsigned objects)
+{
+    open_store((assoc_config){.allocate = allocate, .deallocate = plain_deallocate});
+    report("bytes", most_in_one_set(objects, allocated_so_far));
 }
 
 /* The mean time of a set while new stores are filled, their growth included. */
-static void print_fill_cost(unsigned objects, unsigned keys)
+static void report_fill_cost(unsigned objects, unsigned keys)
 {
     uint64_t ns = 0, sets = 0;
     for (; sets < LEAST_SETS; sets += (uint64_t)objects * keys) {
-        assoc_store *store = contender_create_store(&contender);
+        store = contender_create_store(&contender, (assoc_config){0});
         uint64_t start = now_ns();
-        for (unsigned object = 0; object < objects; object++)
-            for (unsigned key = 0; key < keys; key++)
-                set(store, object_at(FIRST_OBJECT, object), key_at(key));
+        fill(objects, keys);
         ns += now_ns() - start;
         for (unsigned object = 0; object < objects; object++)
-            contender.dispose(store, object_at(FIRST_OBJECT, object));
+            dispose(object);
         contender.store_destroy(store);
     }
-    printf("{\"ns\": %f}\n", (double)ns / (double)sets);
+    report("ns", (double)ns / (double)sets);
 }
 
 static void objects(unsigned count)
 {
-    print_fill_cost(count, 1);
+    report_fill_cost(count, 1);
 }
 
 static void keys(unsigned count)
 {
-    print_fill_cost(1, count);
+    report_fill_cost(1, count);
 }
 
 /* The mean time to set, get and dispose of an object, when objects are `stride` bytes apart. */
 static double life_cost(uintptr_t stride)
 {
     const uintptr_t end = FIRST_OBJECT + stride * STRIDE_OBJECTS;
-    assoc_store *store = contender_create_store(&contender);
+    open_store((assoc_config){0});
     uint64_t start = now_ns();
     for (uintptr_t object = FIRST_OBJECT; object < end; object += stride)
-        set(store, (void *)object, key_at(0));
+        REQUIRE(contender.set(store, (void *)object, key_at(0), values, ASSOC_RETAIN_NONATOMIC) ==
+                ASSOC_OK);
     for (uintptr_t object = FIRST_OBJECT; object < end; object += stride)
-        REQUIRE(contender.get(store, (void *)object, key_at(0)) == value);
+        REQUIRE(contender.get(store, (void *)object, key_at(0)) == values);
     for (uintptr_t object = FIRST_OBJECT; object < end; object += stride)
         contender.dispose(store, (void *)object);
     uint64_t ns = now_ns() - start;
@@ -82,23 +95,11 @@ static void stride(unsigned bytes)
         usual += life_cost(OBJECT_STRIDE);
         strided += life_cost(bytes);
     }
-    printf("{\"ns\": %f, \"over_usual\": %f}\n", strided / REPEATS, strided / usual);
+    report("ns", strided / REPEATS);
+    report("over_usual", strided / usual);
 }
 
-int main(int argc, char **argv)
-{
-    static const struct {
-        const char *name;
-        void (*run)(unsigned size);
-    } experiments[] = {
-        {"slowest", slowest}, {"objects", objects}, {"keys", keys}, {"stride", stride}};
-    for (size_t i = 0; argc == 4 && i < sizeof experiments / sizeof *experiments; i++) {
-        if (strcmp(argv[2], experiments[i].name) == 0) {
-            contender = contender_load(argv[1]);
-            value = values_create(1);
-            experiments[i].run(parse_number("SIZE", argv[3], 1U << 30));
-            return EXIT_SUCCESS;
-        }
-    }
-    errx(EXIT_USAGE, "arguments: LIBRARY slowest|objects|keys|stride SIZE");
-}
+const struct experiment experiments[] = {
+    {"slowest", slowest}, {"largest", largest}, {"objects", objects},
+    {"keys", keys},       {"stride", stride},   {0},
+};

@@ -25,7 +25,7 @@ static void time_steps(struct trial *trial, unsigned thread)
 {
     struct worker *worker = &trial->workers[thread];
     uint64_t counts[BUCKETS] = {0};
-    trial_run_until(trial, worker, now_ns() + duration_ns / 4);
+    trial_run(trial, thread, 0, now_ns() + duration_ns / 4);
     for (uint64_t before = now_ns(), deadline = before + duration_ns; before < deadline;) {
         trial->workload->run(worker, 1);
         uint64_t after = now_ns();

@@ -15,11 +15,16 @@ enum { EXIT_USAGE = 2 };
     ((condition) ? (void)0                                                                         \
                  : errx(EXIT_FAILURE, "%s:%d: not so: %s", __FILE__, __LINE__, #condition))
 
-static inline uint64_t now_ns(void)
+static inline uint64_t clock_ns(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static inline uint64_t now_ns(void)
+{
+    return clock_ns(CLOCK_MONOTONIC);
 }
 
 static inline unsigned parse_number(const char *name, const char *text, unsigned most)
@@ -34,6 +39,13 @@ static inline unsigned parse_number(const char *name, const char *text, unsigned
 static inline uint64_t parse_duration_ns(const char *milliseconds)
 {
     return parse_number("MILLISECONDS", milliseconds, MOST_MILLISECONDS) * 1000000ULL;
+}
+
+/* Drawn afresh each time: a branch predictor would learn a script. */
+static inline uint64_t random_below(uint64_t *state, uint32_t bound)
+{
+    *state = *state * 6364136223846793005 + 1442695040888963407;
+    return (*state >> 32) * bound >> 32;
 }
 
 /* Zeroed, and starting on a cache line. */

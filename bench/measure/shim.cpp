@@ -2,6 +2,7 @@
 
 #include "program.h"
 
+#include <algorithm>
 #include <atomic>
 #include <benchmark/benchmark.h>
 
@@ -17,13 +18,15 @@ void shim_measure(const shim_benchmark *job)
             // The warm-up also hides the time for which the first to wake has a lock to itself.
             uint64_t unset = 0;
             start.compare_exchange_strong(unset, now_ns() + job->duration_ns / 4);
-            job->run(job->context, thread, start);
-            calls +=
-                static_cast<uint64_t>(job->run(job->context, thread, start + job->duration_ns));
+            double own = job->run(job->context, thread, start, start + job->duration_ns);
+            calls += static_cast<uint64_t>(own);
         }
-        if (thread == 0)
-            state.counters["calls_per_second"] = 1e9 * static_cast<double>(calls.exchange(0)) /
-                                                 static_cast<double>(now_ns() - start.exchange(0));
+        if (thread == 0) {
+            // At least one, so that a turn lost to another process still gives a ratio.
+            auto all = static_cast<double>(std::max<uint64_t>(calls.exchange(0), 1));
+            state.counters["calls_per_second"] = 1e9 * all / static_cast<double>(job->duration_ns);
+            start = 0;
+        }
     };
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
     benchmark::RegisterBenchmark(job->name, body)

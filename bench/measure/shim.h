@@ -15,12 +15,12 @@ struct shim_benchmark {
     void *context;
     /* Untimed, on each thread, before each turn. */
     void (*prepare)(void *context, unsigned thread);
-    /* Works until CLOCK_MONOTONIC reaches the deadline, and returns the number of calls made. */
-    double (*run)(void *context, unsigned thread, uint64_t deadline_ns);
+    /* Works until CLOCK_MONOTONIC passes `until_ns`, and returns the calls made since `from_ns`. */
+    double (*run)(void *context, unsigned thread, uint64_t from_ns, uint64_t until_ns);
 };
 
-/* Reports the counter `calls_per_second` for each turn: all threads' calls, over the wall-clock
- * time from the end of a warm-up, a quarter as long again, to the last one's finish. */
+/* Reports the counter `calls_per_second` for each turn: all threads' calls within one common
+ * stretch of wall-clock time, which follows a warm-up of a quarter of its length. */
 void shim_measure(const struct shim_benchmark *benchmark);
 
 #ifdef __cplusplus

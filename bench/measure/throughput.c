@@ -12,7 +12,7 @@ static bool takes_turns;
 
 static void settle(struct trial *trial, unsigned thread)
 {
-    trial_run_until(trial, &trial->workers[thread], now_ns() + SETTLE_NS);
+    trial_run(trial, thread, 0, now_ns() + SETTLE_NS);
 }
 
 static void await_turn(void)
@@ -28,10 +28,9 @@ static void prepare(void *trial, unsigned thread)
         await_turn();
 }
 
-static double work(void *context, unsigned thread, uint64_t deadline_ns)
+static double work(void *trial, unsigned thread, uint64_t from_ns, uint64_t until_ns)
 {
-    const struct trial *trial = context;
-    return trial_run_until(trial, &trial->workers[thread], deadline_ns);
+    return trial_run(trial, thread, from_ns, until_ns);
 }
 
 int main(int argc, char **argv)

@@ -1,6 +1,6 @@
 #include "trial.h"
 
-enum { STEPS_PER_CLOCK_READ = 256 };
+enum { CALLS_PER_CLOCK_READ = 512 };
 
 static const uintptr_t arena_size = 0x801234000;
 
@@ -13,12 +13,12 @@ struct trial *trial_create(struct contender contender, const struct workload *wo
         .workload = workload,
         .threads = threads,
         .seed = seed,
+        .cores = allowed_cores(),
         .workers = allocate_lines(threads, sizeof *trial->workers),
         .filling = PTHREAD_MUTEX_INITIALIZER,
     };
     REQUIRE(pthread_barrier_init(&trial->filled, NULL, threads) == 0);
-    REQUIRE(sched_getaffinity(0, sizeof trial->cores, &trial->cores) == 0);
-    assoc_store *store = contender_create_store(&contender);
+    assoc_store *store = contender_create_store(&contender, (assoc_config){0});
     uintptr_t heap = FIRST_OBJECT + (uintptr_t)(seed * 2654435761U) * 16;
     for (unsigned thread = 0; thread < threads; thread++)
         trial->workers[thread] = (struct worker){
@@ -55,16 +55,9 @@ static void fill(const struct workload *workload, const struct worker *worker)
 
 void trial_place(const struct trial *trial, unsigned thread)
 {
-    const unsigned cores = (unsigned)CPU_COUNT(&trial->cores);
-    cpu_set_t own;
-    CPU_ZERO(&own);
-    unsigned to_skip = (trial->seed + thread) % cores;
-    for (int core = 0; CPU_COUNT(&own) == 0; core++)
-        if (CPU_ISSET(core, &trial->cores) && to_skip-- == 0)
-            CPU_SET(core, &own);
-    REQUIRE(sched_setaffinity(0, sizeof own, &own) == 0);
-    if (trial->threads > cores)
-        REQUIRE(sched_setaffinity(0, sizeof trial->cores, &trial->cores) == 0);
+    pin_to_core(&trial->cores, trial->seed + thread);
+    if (trial->threads > (unsigned)CPU_COUNT(&trial->cores))
+        run_on(&trial->cores);
 }
 
 struct worker *trial_join(struct trial *trial, unsigned thread)
@@ -108,14 +101,17 @@ void trial_run_threads(struct trial *trial, trial_body *body)
     free(launches);
 }
 
-double trial_run_until(const struct trial *trial, struct worker *worker, uint64_t deadline_ns)
+double trial_run(const struct trial *trial, unsigned thread, uint64_t from_ns, uint64_t until_ns)
 {
-    uint64_t steps = 0;
-    do { /* at least once, so that a busy machine gives no rate of zero */
-        trial->workload->run(worker, STEPS_PER_CLOCK_READ);
-        steps += STEPS_PER_CLOCK_READ;
-    } while (now_ns() < deadline_ns);
-    return (double)steps * trial->workload->calls_per_step;
+    const struct workload *workload = trial->workload;
+    const unsigned batch = (unsigned)(CALLS_PER_CLOCK_READ / workload->calls_per_step);
+    for (uint64_t steps = 0;;) {
+        workload->run(&trial->workers[thread], batch);
+        uint64_t now = now_ns();
+        if (now > until_ns)
+            return (double)steps * workload->calls_per_step;
+        steps += now > from_ns ? batch : 0;
+    }
 }
 
 void trial_destroy(struct trial *trial)

@@ -2,10 +2,10 @@
 #ifndef BENCH_TRIAL_H
 #define BENCH_TRIAL_H
 
+#include "cores.h"
 #include "workloads.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 struct trial {
     struct contender contender;
@@ -24,8 +24,8 @@ struct trial *trial_create(struct contender contender, const struct workload *wo
 /* From a program's arguments: LIBRARY WORKLOAD THREADS MILLISECONDS SEED. */
 struct trial *trial_from_arguments(char **argv);
 
-/* Pins the caller to its core, since cores can differ in speed. A thread that a contender starts
- * inherits the pin, so its work is paid for. Threads that outnumber the cores are only spread. */
+/* Pins the caller. A thread that a contender starts inherits the pin, so its work is paid for.
+ * Threads that outnumber the cores are only spread over them. */
 void trial_place(const struct trial *trial, unsigned thread);
 
 /* Each thread calls this first. It returns once all have set their objects. */
@@ -35,8 +35,8 @@ struct worker *trial_join(struct trial *trial, unsigned thread);
 typedef void trial_body(struct trial *trial, unsigned thread);
 void trial_run_threads(struct trial *trial, trial_body *body);
 
-/* Runs until the clock reaches `deadline_ns`, and returns the number of calls. */
-double trial_run_until(const struct trial *trial, struct worker *worker, uint64_t deadline_ns);
+/* Runs until the clock passes `until_ns`, and returns the number of calls made since `from_ns`. */
+double trial_run(const struct trial *trial, unsigned thread, uint64_t from_ns, uint64_t until_ns);
 
 /* Exits with a message if a result was wrong or the ledger does not balance. */
 void trial_destroy(struct trial *trial);

@@ -25,11 +25,9 @@ enum {
         *worker = local;                                                                           \
     }
 
-/* A number below `bound`. Drawn afresh each time: a branch predictor would learn a script. */
 INLINE uint64_t draw(struct worker *w, uint32_t bound)
 {
-    w->random = w->random * 6364136223846793005 + 1442695040888963407;
-    return (w->random >> 32) * bound >> 32;
+    return random_below(&w->random, bound);
 }
 
 struct pair {

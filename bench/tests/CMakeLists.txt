@@ -1,11 +1,19 @@
 add_contender(faulty faulty.c)
 target_link_libraries(assoc_faulty PRIVATE assoc_spinlock ${CMAKE_DL_LIBS})
-foreach(fault leak unretained uncleared)
+foreach(fault leak unretained nonatomic uncleared)
   add_test(NAME bench.finds-${fault} COMMAND bench_check $<TARGET_FILE:assoc_faulty> 1)
   set_tests_properties(bench.finds-${fault} PROPERTIES
                        ENVIRONMENT FAULT=${fault} PASS_REGULAR_EXPRESSION "not so: ")
 endforeach()
 add_test(NAME bench.finds-no-fault COMMAND bench_check $<TARGET_FILE:assoc_faulty> 1)
+
+# At these sizes the figures mean nothing, but each experiment still audits its results.
+foreach(case "growth;largest;1000" "memory;footprint;1000" "readers;parked;4"
+             "writers;one_object;1000" "writers;threadless;100")
+  list(POP_FRONT case program name size)
+  add_test(NAME bench.${program}-${name} COMMAND bench_${program} $<TARGET_FILE:assoc> ${name} ${size})
+  set_tests_properties(bench.${program}-${name} PROPERTIES TIMEOUT 60)
+endforeach()
 
 find_package(Python3 3.10 REQUIRED)
 add_test(NAME bench.driver COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/driver_test.py)

@@ -1,12 +1,20 @@
-"""Checks ci/bench's statistics, verdicts and refusals, on made-up runs: nothing here is timed."""
+"""Checks ci/bench's statistics, reports and refusals, on saved runs: nothing here is timed."""
 
 import json
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-BENCH = Path(__file__).resolve().parents[2] / "ci" / "bench"
+HERE = Path(__file__).resolve().parent
+BENCH = HERE.parents[1] / "ci" / "bench"
+RELEASED_RUN = HERE / "saved_by_0.1.0.json"
+
+sys.path.insert(0, str(HERE.parent))
+from driver import manual, overview
+from driver.results import Results
+from driver.sections import report
 
 
 def saved_run(rates: dict[tuple[str, int], list[float]]) -> str:
@@ -29,20 +37,51 @@ class DriverTest(unittest.TestCase):
         command = [str(BENCH), *flags.split()]
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
 
-    def test_ratios_are_taken_round_by_round_and_judged(self) -> None:
+    def test_ratios_are_taken_round_by_round_and_agree_with_the_rates(self) -> None:
         run = saved_run({
-            ("libassoc", 1): [10, 20, 90],
-            ("spinlock", 1): [20, 10, 180],  # the ratio of the medians would be 1
-            ("libassoc", 2): [60, 60, 60],
-            ("spinlock", 2): [10, 10, 10],
-            ("striped", 2): [20, 20, 20],
-            ("boost", 2): [30, 30, 30],
-            ("lfht", 2): [50, 50, 50],
+            ("libassoc", 1): [10e6, 20e6, 90e6],
+            ("spinlock", 1): [20e6, 10e6, 180e6],  # the ratio of the medians would be 1
+            ("libassoc", 2): [60e6],
+            ("spinlock", 2): [10e6],
+            ("lfht", 2): [50e6],
+            ("unlocked", 2): [90e6],  # not a rival, and nor is another build
+            ("before", 2): [80e6],
         })
-        targets = self.bench("--from run.json", run).stdout.splitlines()[-1]
-        self.assertEqual(
-            " ".join(targets.split()), "get spinlock 0.50x lfht 1.20x"
-        )
+        output = self.bench("--from run.json", run).stdout
+        rows = [" ".join(line.split()) for line in output.splitlines() if line.startswith("get")]
+        self.assertEqual(rows[0], "get 20.0 40.0 (0.50x) - -")
+        self.assertEqual(rows[-1], "get - 0.75x spinlock 0.50x lfht 1.20x")
+
+    def test_the_summary_shows_losses_beside_wins(self) -> None:
+        (self.folder / "run.json").write_text(saved_run({
+            (contender, threads): [rate if contender == "libassoc" else 100]
+            for threads, rate in [(1, 94), (2, 104), (8, 300)]
+            for contender in ("libassoc", "backoff")
+        }))
+        (table,) = overview.standings(Results.load(self.folder / "run.json"))
+        self.assertEqual(table.rows, [
+            ["1", "0", "0", "get 0.94x"],
+            ["2", "0", "1", "none"],
+            ["8", "1, by 3.00x to 3.00x", "0", "none"],
+        ])
+
+    def test_a_run_saved_by_the_release_opens_whole(self) -> None:
+        done = self.bench("--from run.json --json out.json", RELEASED_RUN.read_text())
+        self.assertEqual(done.returncode, 0, done.stderr)
+        again = json.loads((self.folder / "out.json").read_text())
+        self.assertEqual(again, json.loads(RELEASED_RUN.read_text()))
+        results = Results.load(RELEASED_RUN)
+        self.assertEqual(done.stdout, report(results) + "\n")
+        for case, figures in results.samples.items():
+            with self.subTest(case):  # it is in the report, since changing it changes that
+                changed = {name: [each[0] * 7 + 1] for name, each in figures.items()}
+                altered = Results(results.setting, results.samples | {case: changed})
+                self.assertNotEqual(report(altered), report(results))
+
+    def test_the_manual_keeps_no_figure_of_an_earlier_run(self) -> None:
+        pages = manual.rewritten(Results.load(RELEASED_RUN))
+        self.assertIn("| a global spinlock, for gets | 1.18x | 12.3x |", pages["README.md"])
+        self.assertIn("readers -->\n\nThis run did not", pages["docs/measurements.md"])
 
     def test_bad_input_is_refused_and_writes_nothing(self) -> None:
         whole = saved_run({("libassoc", 1): [1]})
@@ -50,6 +89,7 @@ class DriverTest(unittest.TestCase):
             ("--threads 0", "", "not a number from 1"),
             ("--threads 1,,2", "", "not a number from 1"),
             ("--rounds many", "", "not a number from 1"),
+            ("--shrink 0", "", "not a number from 1"),
             ("--workloads get,put", "", "no 'put'"),
             ("--contenders none", "", "no 'none'"),
             ("--library old=absent.so", "", "an existing file"),

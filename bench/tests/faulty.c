@@ -20,6 +20,8 @@ assoc_status assoc_set(assoc_store *store, void *object, const void *key, void *
         assoc_get_retained(store, object, key);
     if (has_fault("unretained"))
         policy = ASSOC_ASSIGN;
+    if (has_fault("nonatomic") && policy == ASSOC_RETAIN)
+        policy = ASSOC_RETAIN_NONATOMIC;
     if (has_fault("uncleared") && !value)
         return ASSOC_OK;
     return set(store, object, key, value, policy);
