@@ -28,8 +28,8 @@
 #define OBJC_ASSOCIATION_RETAIN ASSOC_RETAIN
 #define OBJC_ASSOCIATION_COPY ASSOC_COPY
 
-/* That Base defines the three calls too. The library exports them under a second name as well,
- * which reaches it in any link order. */
+/* GNUstep Base after 1.31.1 defines the three calls too. The library exports them under a second
+ * name as well, which reaches it in any link order. */
 #define objc_setAssociatedObject assoc_objc_set
 #define objc_getAssociatedObject assoc_objc_get
 #define objc_removeAssociatedObjects assoc_objc_remove_all
@@ -103,6 +103,9 @@ id assoc_objc_get_by_selector(id object, SEL key);
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
+#endif
+
+#if defined(__cplusplus) && __cplusplus >= 201103L
 
 /* These are templates so that a NULL key is not ambiguous: it prefers the plain functions. */
 extern "C++" {
@@ -118,10 +121,10 @@ template <typename = void> id objc_getAssociatedObject(id object, SEL key)
 }
 }
 
-#else
+#elif !defined(__cplusplus)
 
 /* A comma in the object or the key, as in a variadic message, needs parentheses around it. */
-#define ASSOC_OBJC_CHOOSE(call, key) _Generic((key), SEL : call##_by_selector, default : call)
+#define ASSOC_OBJC_CHOOSE(call, key) _Generic((key), SEL : call##_by_selector, default : (call))
 #define assoc_objc_set(object, key, ...)                                                           \
     ASSOC_OBJC_CHOOSE(assoc_objc_set, key)(object, key, __VA_ARGS__)
 #define assoc_objc_get(object, key) ASSOC_OBJC_CHOOSE(assoc_objc_get, key)(object, key)

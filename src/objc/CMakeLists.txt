@@ -35,6 +35,9 @@ target_compile_definitions(assoc_objc_objects PRIVATE _GNU_SOURCE)
 target_compile_options(assoc_objc_objects PRIVATE -fexceptions -fno-semantic-interposition -fno-plt
                        -Wall -Wextra)
 
+# One runs before a sanitizer has started, and the other reads across other images' variables.
+set_source_files_properties(gcc/check.c gcc/selectors.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+
 add_library(assoc_objc SHARED $<TARGET_OBJECTS:assoc_objc_objects>)
 add_library(assoc::objc ALIAS assoc_objc)
 target_link_libraries(assoc_objc PUBLIC assoc ${runtime_libraries} PRIVATE ${CMAKE_DL_LIBS})

@@ -17,7 +17,6 @@ assoc_store *assoc_objc_store_of(lazy_store *lazy, assoc_config (*configure)(voi
     assoc_store *store = store_if_any(lazy), *created;
     if (store)
         return store;
-    assoc_objc_check_runtime(); /* another runtime's +load methods may beat our constructor */
     assoc_config config = configure ? configure() : (assoc_config){.size = sizeof config};
     assoc_status status = assoc_store_create(&config, &created);
     if (status != ASSOC_OK)
@@ -49,7 +48,7 @@ static bool is_forbidden(id object)
 {
     assoc_store *classes = store_if_any(&forbidden);
     if (classes)
-        for (Class cls = object_getClass(object); cls; cls = class_getSuperclass(cls))
+        for (Class cls = object_getClass(object); cls; cls = assoc_objc_superclass(cls))
             if (assoc_get(classes, cls, NULL))
                 return true;
     return false;

@@ -31,6 +31,9 @@ assoc_config assoc_objc_messages(void);
 /* Has every owner's death end in assoc_objc_dispose. It runs once, as the library is loaded. */
 void assoc_objc_watch_deallocation(void);
 
+/* Returns the superclass of any object's class. */
+Class assoc_objc_superclass(Class cls);
+
 /* Says whether the compiler put a selector at `address`, which is among the initialised, writable
  * data of a loaded image: `size` bytes from `data` on. */
 bool assoc_objc_is_compiled_selector(const void *address, const void *data, size_t size);

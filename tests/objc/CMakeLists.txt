@@ -22,7 +22,6 @@ endfunction()
 
 if(runtime STREQUAL "libobjc2" AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
   set(language -fexceptions -fobjc-exceptions -fobjc-runtime=gnustep-2.0 -fblocks)
-  add_link_options(-fuse-ld=lld) # GNU ld cannot lay out this ABI's sections
   add_subdirectory(libobjc2)
   ask_gnustep(--objc-flags flags)
   if(NOT flags MATCHES "-fobjc-runtime=gnustep-2")
@@ -66,6 +65,10 @@ if(runtime STREQUAL "gcc")
   add_test(NAME objc.installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh
                                        ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})
   set_tests_properties(objc.installed PROPERTIES TIMEOUT 120)
+
+  add_executable(objc_unchanged unchanged.m)
+  target_link_libraries(objc_unchanged PRIVATE assoc_objc_program)
+  add_test(NAME objc.unchanged COMMAND objc_unchanged)
 
   add_executable(objc_dealloc_cost dealloc_cost.m)
   target_compile_definitions(objc_dealloc_cost PRIVATE

@@ -29,10 +29,10 @@ read -ra cflags < <(pkg-config --cflags assoc-objc)
 strict=(-Wall -Werror "$here/unchanged.m")
 gcc "${cflags[@]}" "${strict[@]}" -fsyntax-only
 for first in Foundation/NSObject.h Foundation/NSObjCRuntime.h; do
-    for language in objective-c objective-c++; do
-        gcc "${objc_flags[@]}" "${cflags[@]}" -include $first -x $language "${strict[@]}" \
-            -fsyntax-only
-    done
+    gcc "${objc_flags[@]}" "${cflags[@]}" -include $first "${strict[@]}" -fsyntax-only
+done
+for standard in gnu++98 gnu++17; do
+    gcc "${objc_flags[@]}" "${cflags[@]}" -x objective-c++ -std=$standard "${strict[@]}" -fsyntax-only
 done
 
 echo "standing in for a later GNUstep Base, which comes first in the link order"
@@ -76,8 +76,8 @@ echo "loading a second copy"
 (ulimit -c 0 && LD_PRELOAD=$lib/libassoc-objc.so build/objc_static) 2>refusal && exit 1
 grep 'loaded twice' refusal
 
-echo "meeting the symbol that gives libobjc2 away"
-gcc -shared -fPIC -x c - -o libother.so <<<'char __objc_load;'
+echo "meeting a runtime that looks like libobjc2, and in which GNUstep Base cannot load"
+gcc -shared -fPIC -x c - -o libother.so <<<'char __objc_load, __objc_exec_class;'
 (ulimit -c 0 && LD_PRELOAD=$PWD/libother.so build/objc) 2>refusal && exit 1
 grep 'the program uses libobjc2' refusal
 

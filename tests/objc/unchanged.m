@@ -1,7 +1,7 @@
 /* A whole program as it would be written for Apple's runtime: it knows nothing of our header. */
 #import <objc/runtime.h>
 
-static id send(id receiver, SEL selector)
+static id ask(id receiver, SEL selector)
 {
     IMP method = class_getMethodImplementation(object_getClass(receiver), selector);
     return method(receiver, selector);
@@ -15,7 +15,7 @@ static id helper(id owner, const void *key)
 int main(void)
 {
     id cls = (id)objc_getClass("NSObject");
-    id owner = send(cls, @selector(new)), value = send(cls, @selector(new));
+    id owner = ask(cls, @selector(new)), value = ask(cls, @selector(new));
     objc_AssociationPolicy policy = OBJC_ASSOCIATION_RETAIN_NONATOMIC;
     objc_setAssociatedObject(owner, @selector(key), value, policy);
     BOOL held = helper(owner, @selector(key)) == value;

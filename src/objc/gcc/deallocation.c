@@ -11,14 +11,9 @@
 extern const char __objc_class_name_NSObject;
 __attribute__((used)) static const char *const needs_foundation = &__objc_class_name_NSObject;
 
-/* Only libobjc2 has it. */
-extern const char libobjc2_loader[] __asm__("__objc_load") __attribute__((weak));
-
-void assoc_objc_check_runtime(void)
+Class assoc_objc_superclass(Class cls)
 {
-    if (libobjc2_loader)
-        FAIL("libassoc-objc: this build is for GCC's Objective-C runtime, but the program uses "
-             "libobjc2; build libassoc with -DASSOC_OBJC_RUNTIME=libobjc2");
+    return class_getSuperclass(cls);
 }
 
 static void destruct(id self, SEL selector)

@@ -33,8 +33,7 @@ static bool holds(const void *data, size_t size, const void *part, size_t part_s
 /* The runtime keeps its list of modules to itself, so this looks for them, as a conservative
  * collector would: it reads across the image's variables, which other threads may be writing, and
  * follows no pointer out of them. */
-__attribute__((no_sanitize("address", "thread"))) bool
-assoc_objc_is_compiled_selector(const void *address, const void *data, size_t size)
+bool assoc_objc_is_compiled_selector(const void *address, const void *data, size_t size)
 {
     if (!holds(data, size, address, sizeof(struct selector)))
         return false;

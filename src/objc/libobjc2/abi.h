@@ -54,14 +54,20 @@ void assoc_objc_watch_owner(id owner);
 /* Says whether any loaded code has the selector _noteAssociatedObjects. */
 extern HIDDEN atomic_bool assoc_objc_notice_is_named;
 
-/* Returns the definition of `name` that ours hides, through `*cache`. */
-INLINE any_function find_original(_Atomic(any_function) *cache, const char *name)
+/* A function of the runtime's that one of ours hides. It may be needed before our constructor. */
+struct original {
+    const char *name;
+    _Atomic(any_function) function;
+};
+
+INLINE any_function find_original(struct original *original)
 {
-    if (UNLIKELY(!*cache))
-        *cache = (any_function)(uintptr_t)dlsym(RTLD_NEXT, name);
-    return *cache;
+    if (UNLIKELY(!original->function))
+        original->function = (any_function)(uintptr_t)dlsym(RTLD_NEXT, original->name);
+    return original->function;
 }
 
 #define INTERPOSED __attribute__((visibility("default")))
+#define ORIGINAL(ours) ((__typeof__(&(ours)))find_original(&original_##ours))
 
 #endif

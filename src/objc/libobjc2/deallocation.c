@@ -12,6 +12,17 @@ void objc_send_initialize(id object);
 /* Only GCC's runtime has it. */
 extern const char gcc_runtime_mutex[] __asm__("__objc_runtime_mutex") __attribute__((weak));
 
+static struct original original_set_class = {.name = "object_setClass"},
+                       original_delete_weak_refs = {.name = "objc_delete_weak_refs"},
+                       original_dispose_class = {.name = "objc_disposeClassPair"},
+                       original_clone_object = {.name = "object_clone_np"};
+
+/* class_getSuperclass would crash on a block's class that no Foundation has set up. */
+Class assoc_objc_superclass(Class cls)
+{
+    return (Class)((struct class_head *)cls)->superclass;
+}
+
 static struct class_head *root_of(struct class_head *cls)
 {
     while (cls->superclass)
@@ -65,8 +76,7 @@ void assoc_objc_watch_owner(id owner)
 INTERPOSED Class set_class(id object, Class cls) __asm__("object_setClass");
 Class set_class(id object, Class cls)
 {
-    static _Atomic(any_function) original;
-    Class old = ((__typeof__(&set_class))find_original(&original, "object_setClass"))(object, cls);
+    Class old = ORIGINAL(set_class)(object, cls);
     if (assoc_objc_is_owner(object))
         assoc_objc_watch_owner(object);
     return old;
@@ -76,9 +86,7 @@ Class set_class(id object, Class cls)
 INTERPOSED BOOL delete_weak_refs(id object) __asm__("objc_delete_weak_refs");
 BOOL delete_weak_refs(id object)
 {
-    static _Atomic(any_function) original;
-    BOOL deleted =
-        ((__typeof__(&delete_weak_refs))find_original(&original, "objc_delete_weak_refs"))(object);
+    BOOL deleted = ORIGINAL(delete_weak_refs)(object);
     if (deleted && class_of(object) == &heap_block)
         assoc_objc_dispose(object);
     return deleted;
@@ -87,7 +95,6 @@ BOOL delete_weak_refs(id object)
 INTERPOSED void dispose_class(Class cls) __asm__("objc_disposeClassPair");
 void dispose_class(Class cls)
 {
-    static _Atomic(any_function) original;
     if (cls) {
         id pair[] = {(id)cls, (id)class_of((id)cls)};
         for (int i = 0; i < 2; i++) {
@@ -95,14 +102,13 @@ void dispose_class(Class cls)
             assoc_objc_forget_class((Class)pair[i]);
         }
     }
-    ((__typeof__(&dispose_class))find_original(&original, "objc_disposeClassPair"))(cls);
+    ORIGINAL(dispose_class)(cls);
 }
 
 INTERPOSED id clone_object(id prototype) __asm__("object_clone_np");
 id clone_object(id prototype)
 {
-    static _Atomic(any_function) original;
-    id clone = ((__typeof__(&clone_object))find_original(&original, "object_clone_np"))(prototype);
+    id clone = ORIGINAL(clone_object)(prototype);
     if (clone != prototype) /* as a tagged pointer is */
         assoc_objc_inherit(clone, prototype);
     return clone;
@@ -114,13 +120,17 @@ void assoc_objc_check_runtime(void)
         FAIL("libassoc-objc: this build is for libobjc2, but the program uses GCC's Objective-C "
              "runtime; build libassoc with -DASSOC_OBJC_RUNTIME=gcc");
     Dl_info first, ours;
-    if (!dladdr(dlsym(RTLD_DEFAULT, "objc_delete_weak_refs"), &first) ||
+    if (!dladdr(dlsym(RTLD_DEFAULT, original_delete_weak_refs.name), &first) ||
         !dladdr(&assoc_objc_notice_is_named, &ours) || first.dli_fbase != ours.dli_fbase)
         FAIL("libassoc-objc: libobjc2 or another copy of this library comes first; link the "
              "program with -lassoc-objc before -lobjc, or use LD_PRELOAD");
 }
 
-/* There is nothing to do until there is an owner. */
+/* The roots wait for their owners. These look-ups take the loader's lock, so they are done now. */
 void assoc_objc_watch_deallocation(void)
 {
+    find_original(&original_set_class);
+    find_original(&original_delete_weak_refs);
+    find_original(&original_dispose_class);
+    find_original(&original_clone_object);
 }

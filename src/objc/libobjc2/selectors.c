@@ -47,8 +47,9 @@ static void add_table(const struct image_head *image)
 INTERPOSED void load_image(struct image_head *image) __asm__("__objc_load");
 void load_image(struct image_head *image)
 {
-    static _Atomic(any_function) original;
+    static struct original original_load_image = {.name = "__objc_load"};
+    assoc_objc_check_runtime(); /* before libobjc2 loads its own classes into another runtime */
     if (image->version == 0)
         add_table(image);
-    ((__typeof__(&load_image))find_original(&original, "__objc_load"))(image);
+    ORIGINAL(load_image)(image);
 }

@@ -14,7 +14,7 @@ export PKG_CONFIG_PATH=$lib/pkgconfig LD_LIBRARY_PATH=${runtime%/*}
 read -ra flags < <(pkg-config --cflags assoc-objc)
 "$clang" -fobjc-runtime=gnustep-2.0 "${flags[@]}" -c "$here"/{root,unchanged}.m
 link() {
-    "$clang" -fuse-ld=lld root.o unchanged.o "$@"
+    "$clang" root.o unchanged.o "$@"
 }
 served_by() {
     ./a.out >served

@@ -135,7 +135,6 @@ TEST(an_owner_may_be_synchronized_on)
 TEST(an_owner_may_move_under_another_root)
 {
     Class other = new_root_class("OtherRoot");
-    objc_release([other new]);
     id owner = [Root new];
     attach(owner, &key);
     object_setClass(owner, other);
@@ -165,13 +164,15 @@ TEST(a_disposed_class_takes_its_values_and_its_ban_with_it)
     }
 }
 
-/* The clones stay alive: freeing one breaks its prototype, with or without this library. */
 TEST(a_clone_inherits_until_it_sets)
 {
     id prototype = [Root new], clone = object_clone_np(prototype), heir = object_clone_np(clone);
+    live += 2; /* they did not come from +new */
     attach(prototype, &key);
     attach(prototype, &other_key);
-    assert_ptr_equal(object_getPrototype_np(heir), clone);
+    @autoreleasepool {
+        assert_ptr_equal(object_getPrototype_np(heir), clone);
+    }
     assert_null(object_getPrototype_np(prototype));
     assert_ptr_equal(peek(heir, &key), peek(prototype, &key));
 
@@ -183,8 +184,10 @@ TEST(a_clone_inherits_until_it_sets)
 
     objc_removeAssociatedObjects(clone);
     assert_ptr_equal(peek(clone, &key), peek(prototype, &key));
-    objc_removeAssociatedObjects(prototype);
-    assert_int_equal(--live, 0);
+    objc_release(prototype);
+    assert_non_null(peek(clone, &key));
+    objc_release(heir);
+    objc_release(clone);
 }
 
 TEST(a_dying_value_may_set_the_same_key)
@@ -247,6 +250,7 @@ int main(void)
         NO_LEAKS(an_atomic_get_may_race_a_set),
         NO_LEAKS(a_disposed_class_takes_its_values_and_its_ban_with_it),
         NO_LEAKS(a_clone_inherits_until_it_sets),
+        NO_LEAKS(a_heap_block_may_own), /* again, on that path */
     };
     int failed = test_arc();
     return failed + cmocka_run_group_tests_name("owners", tests, NULL, NULL) != 0;
