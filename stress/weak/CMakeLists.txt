@@ -8,15 +8,16 @@ find_path(RELACY_INCLUDE_DIR relacy/relacy.hpp REQUIRED)
 add_scheduled_library(weak_library OBJECT -fsanitize=thread
                       -include ${CMAKE_CURRENT_SOURCE_DIR}/instrument.h)
 
-add_executable(assoc-weak host.c machine.cpp main.c memory.c orders.c scenarios.c sites.c sweep.c
-                          system.c trial.c values.c)
+add_executable(assoc-weak host.c machine.cpp main.c marks.c memory.c scenarios.c sites.c sweep.c
+                          system.c trial.c values.c witnesses.c)
 target_link_libraries(assoc-weak PRIVATE weak_library test_runtime)
 target_include_directories(assoc-weak SYSTEM PRIVATE ${RELACY_INCLUDE_DIR})
-target_compile_definitions(assoc-weak PRIVATE ORDERS_FILE="${CMAKE_CURRENT_SOURCE_DIR}/orders.txt")
+target_compile_definitions(assoc-weak PRIVATE SOURCES="${PROJECT_SOURCE_DIR}/src"
+                           WITNESSES="${CMAKE_CURRENT_SOURCE_DIR}/witnesses.txt")
 # Relacy's fibers longjmp between stacks, which a fortified longjmp refuses.
 set_source_files_properties(machine.cpp PROPERTIES COMPILE_OPTIONS "-O2;-U_FORTIFY_SOURCE")
 
 add_test(NAME weak COMMAND assoc-weak)
-set_tests_properties(weak PROPERTIES TIMEOUT 300)
+set_tests_properties(weak PROPERTIES TIMEOUT 300 COST 50)
 add_test(NAME weak-refusals COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/refusals.sh
-                                    $<TARGET_FILE:assoc-weak> ${CMAKE_CURRENT_SOURCE_DIR}/orders.txt)
+                                    $<TARGET_FILE:assoc-weak> ${PROJECT_SOURCE_DIR}/src)

@@ -1,10 +1,10 @@
 #!/bin/sh
-# assoc-weak refuses bad options, an orders.txt that is out of step, and a false excuse.
-# usage: refusals.sh PROGRAM ORDERS
+# assoc-weak refuses bad options, a faulty mark, a false excuse and a missing one.
+# usage: refusals.sh PROGRAM SOURCES
 set -u
-program=$1 orders=$2
-edited=$(mktemp)
-trap 'rm -f "$edited"' EXIT
+program=$1 sources=$2
+edited=$(mktemp -d)
+trap 'rm -rf "$edited"' EXIT
 
 refuses() {
     status=$1 message=$2
@@ -19,9 +19,13 @@ refuses() {
     esac
 }
 
+# Edits a copy of every source. No line may move.
 refuses_edit() {
-    sed "$1" "$orders" >"$edited"
-    refuses 1 "$2" --excused --scenario first-set --orders "$edited"
+    cp -r "$sources/." "$edited"
+    find "$edited" -name '*.[ch]' -exec sed -i "$1" {} +
+    message=$2
+    shift 2
+    refuses 1 "$message" --sources "$edited" "$@"
 }
 
 refuses 2 usage: --unknown
@@ -31,10 +35,14 @@ refuses 2 'takes a number' --from 1x
 refuses 2 'no scenario' --scenario unknown
 refuses 2 "no site's name" --weaken unknown
 refuses 2 'at most one' --as-written --excused
-refuses 2 "$edited.missing" --excused --orders "$edited.missing"
+refuses 2 'every scenario' --record --scenario first-set
+refuses 2 "$edited/missing" --orders "$edited/missing"
+refuses 2 "$edited/missing" --sources "$edited/missing"
+echo nonsense >"$edited/hints"
+refuses 2 'hints:1: expected' --orders "$edited/hints"
 
-refuses_edit '/ publish: cas/d' "assoc-weak --weaken 'publish: cas"
-refuses_edit 's/ publish: cas/ vanished: cas/' 'no such site'
-refuses_edit '/ publish: cas/p' 'listed twice'
-refuses_edit '/^#/d' 'give the reason'
-refuses_edit 's/.* publish: cas/relaxed - publish: cas/' 'to replay: assoc-weak --excused'
+refuses_edit 's|^#include.*|& /* Relaxed would do: it is no access. */|' 'covers no ordered access'
+refuses_edit 's|cas(.*;$|& /* Relaxed would do. */|' 'give the reason'
+refuses_edit 's|^ .*[ (!]cas(.*[^/]$|& /* Relaxed would do: a false claim. */|' \
+    'to replay: assoc-weak --excused' --excused --scenario first-set
+refuses_edit 's|would do||' 'no scenario needs' --executions 1

@@ -73,7 +73,7 @@ const struct scenario scenarios[] = {
     /* The set-up's rebuild leaves two full groups, and the second has not spilled. */
     {"rival-spills", {RECORD, {SET, A, 3}, {SET, A, 3}, {SET, A, 1}},
      .threads = {{{CLEAR, A, 0}, {SET, A, 4}}, {{SET, A, 4}}, {{SET, A, 5}}},
-     .slow = "claim: fetch_or", .harsh = true},
+     .slow = "fetch_or(", .harsh = true},
 
     /* Closing and freezing, against writers that are under way. */
     {"close", {{SET, A, 0}, {SET, B, 0}, {CLEAR, B, 0}},

@@ -14,6 +14,7 @@ extern struct site *__start_sites[], *__stop_sites[];
 enum { DAWDLE_STEPS = 128 };
 
 static unsigned count;
+static struct site distinct[MAX_SITES];
 static char names[MAX_SITES][SITE_NAME_CHARS];
 static struct weakenings weakenings;
 static bool slow[MAX_SITES];
@@ -29,13 +30,19 @@ static int compare_sites(const void *a, const void *b)
     return order ? order : strcmp(left->access, right->access);
 }
 
+static const char *within_sources(const char *path)
+{
+    for (const char *found; (found = strstr(path, "src/"));)
+        path = found + strlen("src/");
+    return path;
+}
+
 void sites_init(void)
 {
     size_t listed = (size_t)(__stop_sites - __start_sites);
     for (size_t i = 0; i < listed; i++)
-        __start_sites[i]->file = basename(__start_sites[i]->file);
+        __start_sites[i]->file = within_sources(__start_sites[i]->file);
     qsort(__start_sites, listed, sizeof(struct site *), compare_sites);
-    static struct site distinct[MAX_SITES];
     for (struct site **each = __start_sites; each < __stop_sites; each++) {
         struct site *site = *each;
         if (count > 0 && compare_sites(each, each - 1) == 0) {
@@ -58,6 +65,11 @@ void sites_init(void)
 unsigned site_count(void)
 {
     return count;
+}
+
+const struct site *site_numbered(unsigned number)
+{
+    return &distinct[number];
 }
 
 const char *site_name(unsigned number)
@@ -84,6 +96,11 @@ void site_leave(struct site *const *outer)
 {
     dawdle_at(current[machine_self()]);
     current[machine_self()] = *outer;
+}
+
+const char *weakening_name(enum weakening weakening)
+{
+    return weakening == TO_RELAXED ? "relaxed" : "acq_rel";
 }
 
 void sites_weaken(const struct weakenings *chosen)

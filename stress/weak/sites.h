@@ -9,7 +9,7 @@
 enum { MAX_SITES = 256, SITE_NAME_CHARS = 128 };
 
 struct site {
-    const char *function, *access, *file;
+    const char *function, *access, *file; /* the file's path within src/ */
     unsigned line;
     unsigned number; /* the same in every source file that includes the site */
 };
@@ -17,6 +17,8 @@ struct site {
 /* Numbers the sites. */
 void sites_init(void);
 unsigned site_count(void);
+/* They are in order of file and line. */
+const struct site *site_numbered(unsigned number);
 /* "function: access(word)", with " #2" for the second such line of a function. */
 const char *site_name(unsigned number);
 
@@ -29,6 +31,8 @@ enum weakening {
     WITHOUT_SEQ_CST, /* it still acquires and releases */
     TO_RELAXED,
 };
+
+const char *weakening_name(enum weakening weakening);
 
 struct weakenings {
     enum weakening of[MAX_SITES];

@@ -2,21 +2,19 @@
 
 #include "trial.h"
 
-#include <err.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 enum {
-    WITNESS_EXECUTIONS = 500000, /* over ten times what the rarest takes on average */
-    SEARCH_EXECUTIONS = 400000,  /* over all the scenarios that reach a site */
-    RARE_EXECUTIONS = 2000,
+    FIRST_RUN = 16,
+    FAVOUR = 64, /* a scenario that has served before runs this many times as long as another */
 };
 
-static enum order as_written(const struct reach *reach, unsigned site)
+static enum order as_written(const struct sweep *sweep, unsigned site)
 {
     enum order written = RELAXED;
     for (unsigned i = 0; i < scenario_count && written == RELAXED; i++)
-        written = reach->orders[i][site];
+        written = sweep->orders[i][site];
     return written;
 }
 
@@ -25,90 +23,127 @@ static enum weakening mildest_for(enum order written)
     return written == SEQ_CST ? WITHOUT_SEQ_CST : TO_RELAXED;
 }
 
-static const char *name_of(enum weakening weakening)
+/* Completes the witness if one of the trial's executions fails with the weakening. It must pass
+ * without. */
+static bool notice(struct trial trial, struct witness *witness)
 {
-    return weakening == TO_RELAXED ? "relaxed" : "acq_rel";
-}
-
-/* Returns the number of an execution that fails with the weakening and passes without, or 0. */
-static uint64_t notice(struct trial trial, unsigned site, enum weakening weakening)
-{
-    trial.weakenings.of[site] = weakening;
+    trial.weakenings.of[witness->site] = witness->weakening;
     uint64_t failed = trial_run(trial)->failed;
-    if (failed)
-        trial_require((struct trial){trial.scenario, .first = failed, .count = 1}, "--as-written");
-    return failed;
+    if (!failed)
+        return false;
+    trial_require((struct trial){trial.scenario, .first = failed, .count = 1}, "--as-written");
+    witness->scenario = trial.scenario;
+    witness->execution = failed;
+    return true;
 }
 
-static bool confirm(const struct claim *claim, unsigned site, enum weakening weakening)
+/* Tries the executions that failed for the site `of`. */
+static bool replay(const struct witnesses *hints, unsigned of, struct witness *witness)
 {
-    struct trial trial = {claim->witness, .first = 1, .count = WITNESS_EXECUTIONS};
-    uint64_t failed = notice(trial, site, weakening);
-    if (failed)
-        printf("%s fails %-18s at %6" PRIu64 "  %s\n", name_of(weakening), claim->witness->name,
-               failed, site_name(site));
-    else
-        warnx("%s does not notice when this is %s. Add a scenario that does, or correct its line "
-              "in orders.txt:\n  assoc-weak --weaken '%s'",
-              claim->witness->name, name_of(weakening), site_name(site));
-    return failed != 0;
+    for (const struct witness *hint = hints->each; hint < hints->each + hints->count; hint++)
+        if (hint->site == of &&
+            notice((struct trial){hint->scenario, .first = hint->execution, .count = 1}, witness))
+            return true;
+    return false;
 }
 
-bool sweep_confirm(const struct reach *reach, const struct claim *claims, bool rare_too)
+static const struct scenario *favourite(const struct witnesses *hints, const struct witness *wanted)
 {
-    unsigned needs[TO_RELAXED + 1] = {0}, unwitnessed = 0, tried = 0, noticed = 0;
+    const struct scenario *best = NULL;
+    for (const struct witness *hint = hints->each; hint < hints->each + hints->count; hint++)
+        if (hint->site == wanted->site && (!best || hint->weakening == wanted->weakening))
+            best = hint->scenario;
+    return best;
+}
+
+/* Takes turns among the scenarios that reach the site, in ever longer runs. */
+static bool search(struct sweep *sweep, struct witness *witness)
+{
+    const struct scenario *favoured = favourite(&sweep->hints, witness);
+    if (!favoured)
+        favoured = favourite(&sweep->found, witness);
+    uint64_t done[MAX_SCENARIOS] = {0}, spent = 0;
+    unsigned start = favoured ? (unsigned)(favoured - scenarios) : 0;
+    for (uint64_t run = FIRST_RUN; spent < sweep->budget; run += run / 2)
+        for (unsigned turn = 0; turn < scenario_count && spent < sweep->budget; turn++) {
+            unsigned i = (start + turn) % scenario_count;
+            if (sweep->orders[i][witness->site] == RELAXED)
+                continue;
+            struct trial trial = {&scenarios[i], .first = done[i] + 1, .count = run};
+            trial.count *= trial.scenario == favoured ? FAVOUR : 1;
+            if (notice(trial, witness))
+                return true;
+            done[i] += trial.count;
+            spent += trial.count;
+        }
+    return false;
+}
+
+/* A renaming changes no execution, so a renamed site finds its own among the hints of sites that
+ * have gone. */
+static bool find_witness(struct sweep *sweep, unsigned site, enum weakening weakening)
+{
+    struct witness witness = {.site = site, .weakening = weakening};
+    if (as_written(sweep, site) == RELAXED)
+        return false;
+    if (!replay(&sweep->hints, site, &witness) && !replay(&sweep->hints, site_count(), &witness)) {
+        sweep->searches++;
+        if (!replay(&sweep->found, site, &witness) && !search(sweep, &witness))
+            return false;
+    }
+    sweep->found.each[sweep->found.count++] = witness;
+    printf("%s fails %-18s at %6" PRIu64 "  %s\n", weakening_name(weakening),
+           witness.scenario->name, witness.execution, site_name(site));
+    return true;
+}
+
+/* Returns the boldest weakening, beyond `excused`, that nothing notices; or else `excused`. */
+static enum weakening unnoticed(struct sweep *sweep, unsigned site, enum weakening excused)
+{
+    enum weakening mildest = mildest_for(as_written(sweep, site));
+    for (enum weakening each = TO_RELAXED; each >= mildest && each > excused; each--)
+        if (!find_witness(sweep, site, each))
+            return each;
+    return excused;
+}
+
+static void advise(const struct sweep *sweep, unsigned number, enum weakening weakening)
+{
+    const struct site *site = site_numbered(number);
+    printf("src/%s:%u: no scenario %s %s\n"
+           "  Add one that does, or weaken the order, or say there why \"%s would do\".\n",
+           site->file, site->line,
+           as_written(sweep, number) == RELAXED ? "reaches"
+           : weakening == TO_RELAXED            ? "needs any order of"
+                                                : "needs seq_cst of",
+           site_name(number), weakening_name(weakening));
+}
+
+bool sweep_confirm(struct sweep *sweep, const struct mark *marks)
+{
+    unsigned needs[TO_RELAXED + 1] = {0}, argued = 0, unexplained = 0;
     for (unsigned site = 0; site < site_count(); site++) {
-        const struct claim *claim = &claims[site];
-        needs[claim->harmless]++;
-        unwitnessed += !claim->witness && claim->harmless != TO_RELAXED;
-        if (!claim->witness || (claim->rare && !rare_too))
-            continue;
-        enum weakening mildest = mildest_for(as_written(reach, site));
-        for (enum weakening each = TO_RELAXED; each >= mildest && each > claim->harmless; each--) {
-            tried++;
-            noticed += confirm(claim, site, each);
+        struct mark mark = marks[site];
+        argued += mark.by_argument;
+        enum weakening harmless =
+            mark.by_argument ? AS_WRITTEN : unnoticed(sweep, site, mark.harmless);
+        needs[harmless]++;
+        if (harmless != mark.harmless) {
+            advise(sweep, site, harmless);
+            unexplained++;
         }
     }
     printf("%u sites: %u need their order as written, %u acquire or release, %u none\n"
            "needs that rest on argument alone: %u\n"
            "%u of %u weakenings are noticed\n",
-           site_count(), needs[AS_WRITTEN], needs[WITHOUT_SEQ_CST], needs[TO_RELAXED], unwitnessed,
-           noticed, tried);
-    return noticed == tried;
+           site_count(), needs[AS_WRITTEN], needs[WITHOUT_SEQ_CST], needs[TO_RELAXED], argued,
+           sweep->found.count, sweep->found.count + unexplained);
+    return unexplained == 0;
 }
 
-/* Takes turns among the scenarios that reach the site, in ever longer runs. */
-static struct claim search(const struct reach *reach, unsigned site, enum weakening weakening)
+void sweep_suggest(struct sweep *sweep, unsigned site)
 {
-    struct trial trial = {.first = 1, .count = 32};
-    for (uint64_t spent = 0; spent < SEARCH_EXECUTIONS; trial.count = trial.first += trial.count)
-        for (unsigned i = 0; i < scenario_count && spent < SEARCH_EXECUTIONS; i++) {
-            if (reach->orders[i][site] == RELAXED)
-                continue;
-            trial.scenario = &scenarios[i];
-            spent += trial.count;
-            uint64_t failed = notice(trial, site, weakening);
-            if (failed)
-                return (struct claim){.witness = trial.scenario, .rare = failed > RARE_EXECUTIONS};
-        }
-    return (struct claim){.harmless = weakening};
-}
-
-void sweep_suggest(const struct reach *reach, unsigned site)
-{
-    enum order written = as_written(reach, site);
-    struct claim claim = {.harmless = TO_RELAXED};
-    if (written != RELAXED)
-        claim = search(reach, site, TO_RELAXED);
-    if (claim.witness && written == SEQ_CST) {
-        struct claim milder = search(reach, site, WITHOUT_SEQ_CST);
-        claim.harmless = milder.harmless;
-        if (milder.witness)
-            claim = milder;
-    }
-    if (claim.harmless != AS_WRITTEN)
-        printf("# No scenario %s. If the order matters, add one; if not, say why here.\n",
-               written == RELAXED ? "reaches this" : "needs more than this");
-    printf("%s  %s%s  %s\n", claim.harmless == AS_WRITTEN ? "written" : name_of(claim.harmless),
-           claim.witness ? claim.witness->name : "-", claim.rare ? "+" : "", site_name(site));
+    enum weakening harmless = unnoticed(sweep, site, AS_WRITTEN);
+    if (harmless != AS_WRITTEN)
+        advise(sweep, site, harmless);
 }

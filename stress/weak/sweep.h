@@ -3,18 +3,21 @@
 #ifndef WEAK_SWEEP_H
 #define WEAK_SWEEP_H
 
-#include "orders.h"
+#include "marks.h"
+#include "witnesses.h"
 
-/* Each site's order as written, by scenario: RELAXED where the scenario does not reach it. */
-struct reach {
+struct sweep {
+    /* Each site's order as written, by scenario: RELAXED where the scenario does not reach it. */
     enum order orders[MAX_SCENARIOS][MAX_SITES];
+    uint64_t budget; /* executions, for one weakening */
+    struct witnesses hints, found;
+    unsigned searches; /* weakenings for which no hint held */
 };
 
-/* Prints a line for each weakening that the claims call harmful, and says whether its witness
- * noticed every one. */
-bool sweep_confirm(const struct reach *reach, const struct claim *claims, bool rare_too);
+/* Prints a line for each weakening that no mark excuses, and says whether every one was noticed. */
+bool sweep_confirm(struct sweep *sweep, const struct mark *marks);
 
-/* Tries the scenarios against one site, and prints a line for orders.txt. */
-void sweep_suggest(const struct reach *reach, unsigned site);
+/* Prints what the scenarios need of one site, whatever its mark says. */
+void sweep_suggest(struct sweep *sweep, unsigned site);
 
 #endif

@@ -1,0 +1,24 @@
+/* What the comments in src/ say of each access's order. An access must need the order that it has,
+ * unless a comment gives a reason and one of these phrases, in either case:
+ *
+ *   relaxed would do                        it needs no order
+ *   acquire, release or acq_rel would do    it need not be seq_cst
+ *   no scenario shows                       it needs its order, by argument alone
+ *
+ * The comment stands before the statement or beside the line, or before a function for all of it.
+ */
+#ifndef WEAK_MARKS_H
+#define WEAK_MARKS_H
+
+#include "sites.h"
+
+struct mark {
+    enum weakening harmless; /* this one and all milder ones */
+    bool by_argument;
+};
+
+/* Returns a mark for each site, from the files under `sources`. A mark that has no reason, or
+ * covers no access, ends the program. */
+const struct mark *marks_read(const char *sources);
+
+#endif
