@@ -2,150 +2,84 @@
 #include "trial.h"
 
 #include <err.h>
-#include <getopt.h>
+#include <flags.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { QUICK = 3000, LONG = 25000, SEARCH_FACTOR = 200 };
 
 static struct sweep sweep;
 
-struct request {
-    enum mode { SWEEP, RECORD, AS_WRITTEN_ONLY, EXCUSED_ONLY, SUGGEST } mode;
-    bool is_long;
+static struct {
+    bool is_long, record, as_written, excused;
     uint64_t first, count;
-    const struct scenario *scenario; /* NULL for all */
-    const char *witnesses, *sources, *sites;
+    const char *scenario, *witnesses, *sources, *sites;
+} request = {.first = 1, .witnesses = WITNESSES, .sources = SOURCES};
+
+static void list_scenarios(void)
+{
+    fputs("Give at most one of the last four.\nScenarios:", stdout);
+    for (unsigned i = 0; i < scenario_count; i++)
+        printf("%s%s", i % 6 ? " " : "\n  ", scenarios[i].name);
+    putchar('\n');
+}
+
+static const struct flag flags[] = {
+    {"--long", NULL, "more executions, and then --excused", .given = &request.is_long},
+    {"--executions", "N", "of each scenario: 3000, or 25000 with --long", .number = &request.count,
+     1, INT32_MAX},
+    {"--from", "N", "the number of the first", .number = &request.first, 1, INT32_MAX},
+    {"--scenario", "NAME", "runs only this one; implies --as-written unless --excused",
+     .text = &request.scenario},
+    {"--orders", "FILE", "where each weakening last failed", .text = &request.witnesses},
+    {"--sources", "DIR", "where to read the comments", .text = &request.sources},
+    {"--record", NULL, "also rewrites the --orders file", .given = &request.record},
+    {"--as-written", NULL, "weakens nothing", .given = &request.as_written},
+    {"--excused", NULL, "makes all the weakenings that comments excuse, at once",
+     .given = &request.excused},
+    {"--weaken", "TEXT", "finds the need of each access whose name or file holds TEXT",
+     .text = &request.sites},
+    {0},
 };
 
-static void usage(FILE *out)
+static bool is_named(unsigned site)
 {
-    fprintf(out,
-            "usage: assoc-weak [OPTION]...\n"
-            "Runs the library under Relacy, then weakens its memory orders one at a time. A\n"
-            "scenario must fail each time, unless a comment at the access says why not.\n"
-            "  --long           more executions, and then --excused\n"
-            "  --executions N   of each scenario (%d, or %d with --long)\n"
-            "  --from N         the number of the first (1)\n"
-            "  --scenario NAME  runs only this one; implies --as-written unless --excused\n"
-            "  --orders FILE    where weakenings last failed (stress/weak/witnesses.txt)\n"
-            "  --sources DIR    where to read the comments (src/)\n"
-            "At most one of:\n"
-            "  --record         also rewrites FILE\n"
-            "  --as-written     weakens nothing\n"
-            "  --excused        runs with all the weakenings that comments excuse, at once\n"
-            "  --weaken TEXT    finds the need of each site whose name holds TEXT\n"
-            "Scenarios:",
-            QUICK, LONG);
-    for (unsigned i = 0; i < scenario_count; i++)
-        fprintf(out, "%s%s", i % 6 ? " " : "\n  ", scenarios[i].name);
-    fputc('\n', out);
+    return strstr(site_name(site), request.sites) ||
+           strstr(site_numbered(site)->file, request.sites);
 }
 
-static uint64_t positive(const char *option, const char *text)
+static void parse(int argc, char **argv)
 {
-    char *end;
-    long long number = strtoll(text, &end, 10);
-    if (*end || number < 1 || number > INT32_MAX)
-        errx(2, "%s takes a number from 1 to %d, not \"%s\"", option, INT32_MAX, text);
-    return (uint64_t)number;
-}
-
-static const char *part_of_a_site(const char *text)
-{
-    for (unsigned site = 0; site < site_count(); site++)
-        if (strstr(site_name(site), text))
-            return text;
-    errx(2, "no site's name holds \"%s\"; a name is like \"function: load(&word)\"", text);
-}
-
-static void choose(struct request *request, enum mode mode)
-{
-    if (request->mode != SWEEP)
+    static const struct command command = {
+        "[OPTION]...",
+        "Runs the library under Relacy, then weakens its memory orders one at a time.\n"
+        "A scenario must fail each time, unless a comment at the access says why not.",
+        flags, list_scenarios, false};
+    flags_parse(&command, argc, argv);
+    if (request.record + request.as_written + request.excused + (request.sites != NULL) > 1)
         errx(2, "give at most one of --record, --as-written, --excused and --weaken");
-    request->mode = mode;
-}
-
-static struct request parse(int argc, char **argv)
-{
-    static const struct option options[] = {
-        {"executions", required_argument, NULL, 'e'},
-        {"from", required_argument, NULL, 'f'},
-        {"scenario", required_argument, NULL, 's'},
-        {"orders", required_argument, NULL, 'o'},
-        {"sources", required_argument, NULL, 'S'},
-        {"record", no_argument, NULL, 'r'},
-        {"weaken", required_argument, NULL, 'w'},
-        {"as-written", no_argument, NULL, 'a'},
-        {"excused", no_argument, NULL, 'x'},
-        {"long", no_argument, NULL, 'l'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
-    };
-    struct request request = {.first = 1, .witnesses = WITNESSES, .sources = SOURCES, .sites = ""};
-    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
-        switch (option) {
-        case 'e':
-            request.count = positive("--executions", optarg);
-            break;
-        case 'f':
-            request.first = positive("--from", optarg);
-            break;
-        case 's':
-            request.scenario = scenario_named(optarg);
-            if (!request.scenario)
-                errx(2, "no scenario \"%s\"; --help lists them", optarg);
-            break;
-        case 'o':
-            request.witnesses = optarg;
-            break;
-        case 'S':
-            request.sources = optarg;
-            break;
-        case 'r':
-            choose(&request, RECORD);
-            break;
-        case 'w':
-            choose(&request, SUGGEST);
-            request.sites = part_of_a_site(optarg);
-            break;
-        case 'a':
-            choose(&request, AS_WRITTEN_ONLY);
-            break;
-        case 'x':
-            choose(&request, EXCUSED_ONLY);
-            break;
-        case 'l':
-            request.is_long = true;
-            break;
-        default:
-            usage(option == 'h' ? stdout : stderr);
-            exit(option == 'h' ? 0 : 2);
-        }
-    }
-    if (optind < argc)
-        errx(2, "unexpected argument \"%s\"", argv[optind]);
-    if (request.scenario && request.mode == RECORD)
+    if (request.scenario && !scenario_named(request.scenario))
+        errx(2, "no scenario \"%s\"; --help lists them", request.scenario);
+    if (request.scenario && request.record)
         errx(2, "--record needs every scenario");
-    if (request.scenario && request.mode == SWEEP)
-        request.mode = AS_WRITTEN_ONLY;
+    for (unsigned site = 0; request.sites && !is_named(site);)
+        if (++site == site_count())
+            errx(2, "no site's name holds \"%s\"; one is \"%s\"", request.sites, site_name(0));
     if (!request.count)
         request.count = request.is_long ? LONG : QUICK;
-    return request;
 }
 
 /* Runs the library as written, or with all that `excuses` call harmless. */
-static void require_passes(const struct request *request, const struct mark *excuses)
+static void require_passes(const struct mark *excuses)
 {
-    struct trial trial = {.first = request->first, .count = request->count};
+    struct trial trial = {.first = request.first, .count = request.count};
     for (unsigned site = 0; excuses && site < site_count(); site++)
         trial.weakenings.of[site] = excuses[site].harmless;
     unsigned passed = 0;
     for (unsigned i = 0; i < scenario_count; i++) {
         trial.scenario = &scenarios[i];
-        if (request->scenario && request->scenario != trial.scenario)
+        if (request.scenario && strcmp(request.scenario, trial.scenario->name) != 0)
             continue;
         const struct findings *findings =
             trial_require(trial, excuses ? "--excused" : "--as-written");
@@ -156,45 +90,31 @@ static void require_passes(const struct request *request, const struct mark *exc
            passed == 1 ? "" : "s", excuses ? "with every excused weakening" : "as written");
 }
 
-static void suggest(const struct request *request)
+static bool confirm(void)
 {
-    require_passes(request, NULL);
-    for (unsigned site = 0; site < site_count(); site++)
-        if (strstr(site_name(site), request->sites))
-            sweep_suggest(&sweep, site);
-}
-
-static bool confirm(const struct request *request)
-{
-    const struct mark *marks = marks_read(request->sources);
-    require_passes(request, NULL);
+    const struct mark *marks = marks_read(request.sources);
+    require_passes(NULL);
     bool confirmed = sweep_confirm(&sweep, marks);
-    if (request->mode == RECORD)
-        witnesses_write(request->witnesses, &sweep.found);
+    if (request.record)
+        witnesses_write(request.witnesses, &sweep.found);
     else if (sweep.searches)
         printf("%u took a search, which --record would save the next run\n", sweep.searches);
-    if (confirmed && request->is_long)
-        require_passes(request, marks);
+    if (confirmed && request.is_long)
+        require_passes(marks);
     return confirmed;
 }
 
 int main(int argc, char **argv)
 {
     sites_init();
-    struct request request = parse(argc, argv);
+    parse(argc, argv);
     witnesses_read(request.witnesses, &sweep.hints);
     sweep.budget = request.count * SEARCH_FACTOR;
-    switch (request.mode) {
-    case AS_WRITTEN_ONLY:
-        require_passes(&request, NULL);
-        return 0;
-    case EXCUSED_ONLY:
-        require_passes(&request, marks_read(request.sources));
-        return 0;
-    case SUGGEST:
-        suggest(&request);
-        return 0;
-    default:
-        return !confirm(&request);
-    }
+    if (!request.excused && !request.as_written && !request.scenario && !request.sites)
+        return !confirm();
+    require_passes(request.excused ? marks_read(request.sources) : NULL);
+    for (unsigned site = 0; request.sites && site < site_count(); site++)
+        if (is_named(site))
+            sweep_suggest(&sweep, site);
+    return 0;
 }

@@ -28,7 +28,7 @@ refuses_edit() {
     refuses 1 "$message" --sources "$edited" "$@"
 }
 
-refuses 2 usage: --unknown
+refuses 2 "see --help" --unknown
 refuses 2 'unexpected argument' stray
 refuses 2 'takes a number' --executions 0
 refuses 2 'takes a number' --from 1x

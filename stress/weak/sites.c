@@ -3,11 +3,11 @@
 #include "memory.h"
 #include "system.h"
 
-#include <atomics.h>
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <update.h>
 
 extern struct site *__start_sites[], *__stop_sites[];
 
@@ -132,22 +132,6 @@ static enum order order_at(const struct site *site, enum atomic_op op, memory_or
     return weakenings.of[site->number] == TO_RELAXED ? RELAXED : written;
 }
 
-static uintptr_t updated(enum atomic_op op, uintptr_t old, uintptr_t operand)
-{
-    switch (op) {
-    case ATOMIC_ADD:
-        return old + operand;
-    case ATOMIC_OR:
-        return old | operand;
-    case ATOMIC_AND:
-        return old & operand;
-    case ATOMIC_XOR:
-        return old ^ operand;
-    default:
-        return operand;
-    }
-}
-
 uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t operand,
                                uintptr_t expected, memory_order given)
 {
@@ -173,5 +157,5 @@ uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t o
     }
     if (op != ATOMIC_CAS)
         expected = machine_latest(word);
-    return machine_cas(word, expected, updated(op, expected, operand), order, &place);
+    return machine_cas(word, expected, atomic_update(op, expected, operand), order, &place);
 }
