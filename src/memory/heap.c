@@ -41,7 +41,9 @@ void assoc_heap_init(struct heap *heap, const assoc_config *config)
 
 static struct block *take_list(atomic_word *top)
 {
-    return load(top) ? (struct block *)exchange(top, 0) : NULL;
+    if (!load(top))
+        return NULL;
+    return (struct block *)exchange(top, 0); /* it only passes a list on: acq_rel would do */
 }
 
 void assoc_heap_free_list(struct heap *heap, struct block *list)
@@ -63,7 +65,7 @@ void assoc_heap_retire(struct heap *heap, struct block *block)
     fetch_add(&bin->bytes, block->size);
     /* Retries when another push, or a take, has finished. Only whole lists leave, so no ABA. */
     do
-        block->next = (struct block *)load(&bin->retired);
+        block->next = (struct block *)load_relaxed(&bin->retired);
     while (!cas(&bin->retired, (uintptr_t)block->next, (uintptr_t)block));
     assoc_heap_free_list(heap, take_list(&bin->expired));
 }
@@ -81,9 +83,10 @@ bool assoc_heap_expire(struct heap *heap)
 {
     bool any = false;
     for (struct bin *bin = heap->bins; bin < heap->bins + HEAP_BINS; bin++) {
-        if (!bin->waiting && !load(&bin->expired))
+        if (!bin->waiting && !load_relaxed(&bin->expired))
             continue;
         any |= bin->waiting != NULL;
+        /* A list that the retiring threads miss goes next time, so acq_rel would do. */
         assoc_heap_free_list(heap,
                              (struct block *)exchange(&bin->expired, (uintptr_t)bin->waiting));
         bin->waiting = NULL;

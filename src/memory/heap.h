@@ -35,8 +35,11 @@ struct heap {
         alignas(CACHE_LINE) atomic_word retired;
         struct block *waiting; /* for the grace period now running; under the reclaimer's lock */
         atomic_word expired;
-        atomic_word bytes; /* retired less freed by this bin's threads; only the sum has meaning */
-        atomic_word owes;  /* one of them has added to a backlog, and has yet to keep pace */
+        /* Retired less freed by this bin's threads. The sum is a statistic, so relaxed would do. */
+        atomic_word bytes;
+        /* One of them has added to a backlog, and has yet to keep pace. A hint: relaxed would do.
+         */
+        atomic_word owes;
     } bins[HEAP_BINS];
 };
 

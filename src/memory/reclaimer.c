@@ -36,13 +36,25 @@ enum {
 enum { UNBORN, REFUSED, CALLED, BUSY, ASLEEP };
 static atomic_word state;
 
-static atomic_word heaps;       /* how many there are, the manual ones aside */
-static atomic_word queue;       /* a stack of those that need a round */
-static struct heap *in_round;   /* under LOCK_HEAPS, like every take from the queue */
-static uintptr_t queued = 1;    /* what a queued heap's flag holds in this process */
-static atomic_word backlog;     /* units retired since the last finished round began */
-static atomic_word asked, done; /* grace periods for assoc_reclaim(), by ticket */
-static atomic_word news;        /* changes after each round, and when the thread turns out absent */
+static atomic_word heaps; /* how many there are, the manual ones aside */
+
+/* A stack of the heaps that need a round. Every step on it is an update, so acq_rel would do. */
+static atomic_word queue;
+static struct heap *in_round; /* under LOCK_HEAPS, like every take from the queue */
+static uintptr_t queued = 1;  /* what a queued heap's flag holds in this process */
+
+/* Units retired since the last finished round began. It only sets the pace: relaxed would do. */
+static atomic_word backlog;
+
+/* Tickets for assoc_reclaim()'s grace periods. A period has to begin after all that came before its
+ * ticket, which no scenario shows, since the lock orders them too. */
+static atomic_word asked;
+/* The last ticket served. It passes the end of the period on, for which acq_rel would do. */
+static atomic_word done;
+
+/* Changes after each round, and when the thread turns out absent. A waiter that misses a change
+ * finds it in the kernel, so acq_rel would do. */
+static atomic_word news;
 
 static bool is_present(uintptr_t thread)
 {
@@ -60,13 +72,16 @@ static void push(struct heap *heap)
     /* Retries when another push, or a take, has finished. Only the whole stack leaves, so no ABA.
      */
     do
-        heap->next_queued = (struct heap *)load(&queue);
+        heap->next_queued = (struct heap *)load_relaxed(&queue);
     while (!cas(&queue, (uintptr_t)heap->next_queued, (uintptr_t)heap));
 }
 
 static void enqueue(struct heap *heap)
 {
-    if (load(&heap->queued) != queued && exchange(&heap->queued, queued) != queued)
+    if (load(&heap->queued) == queued)
+        return;
+    /* The next round's update of the flag will follow this one, so acq_rel would do. */
+    if (exchange(&heap->queued, queued) != queued)
         push(heap);
 }
 
@@ -98,7 +113,7 @@ static void expire(void)
 static bool do_round(void)
 {
     uintptr_t units = load(&backlog), ticket = load(&asked);
-    bool needed = gather() || ticket != load(&done);
+    bool needed = gather() || ticket != load_relaxed(&done);
     if (needed) {
         assoc_grace_wait();
         exchange(&done, ticket);
@@ -113,20 +128,22 @@ static void *run(void *unused)
 {
     assoc_os_disinherit();
     do {
-        exchange(&state, BUSY);
+        exchange(&state, BUSY); /* acquires the callers' work, though no scenario shows it */
         while (do_round())
-            if (load(&heaps))
-                assoc_os_wait(&asked, load(&done), GATHER_MICROSECONDS);
+            if (load_relaxed(&heaps))
+                assoc_os_wait(&asked, load_relaxed(&done), GATHER_MICROSECONDS);
         /* Against dismiss(): it sees that we sleep, or we see that no heap is left. */
         if (cas(&state, BUSY, ASLEEP) && load(&heaps))
             assoc_os_wait(&state, ASLEEP, IDLE_MICROSECONDS);
+        /* The next thread inherits the rounds. The lock does that too, so no scenario shows it. */
     } while (!cas(&state, ASLEEP, assoc_os_farewell()));
     spread_news();
     return unused;
 }
 
 /* Has a round begin after this. Once the system has refused the thread, only a caller that may wait
- * asks again, and it stands in for the thread if need be. */
+ * asks again, and it stands in for the thread if need be. No scenario shows a need for these
+ * orders: Relacy never lets an update of the queue overtake an earlier one of `state`. */
 static void call_thread(bool may_wait)
 {
     uintptr_t before = load(&state);
@@ -219,7 +236,7 @@ bool assoc_reclaim(struct heap *heap)
 void assoc_reclaimer_add(struct heap *heap)
 {
     if (!heap->manual)
-        fetch_add(&heaps, 1);
+        fetch_add(&heaps, 1); /* only its removal is raced for, so relaxed would do */
 }
 
 static void withdraw(struct heap *heap)
@@ -230,7 +247,8 @@ static void withdraw(struct heap *heap)
         link = &(*link)->next_in_round;
     if (*link)
         *link = heap->next_in_round;
-    struct heap *next = load(&heap->queued) == queued ? (struct heap *)exchange(&queue, 0) : NULL;
+    struct heap *next =
+        load_relaxed(&heap->queued) == queued ? (struct heap *)exchange(&queue, 0) : NULL;
     for (struct heap *each; (each = next);) {
         next = each->next_queued;
         if (each != heap)
@@ -244,8 +262,8 @@ static void dismiss(void)
 {
     if (cas(&state, ASLEEP, CALLED))
         assoc_os_wake(&state);
-    for (uintptr_t seen; seen = load(&news), !load(&heaps);) {
-        uintptr_t thread = load(&state);
+    for (uintptr_t seen; seen = load(&news), !load_relaxed(&heaps);) {
+        uintptr_t thread = load_relaxed(&state);
         if (!is_present(thread)) {
             assoc_os_await_exit(thread);
             return;

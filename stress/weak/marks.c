@@ -1,6 +1,7 @@
 #include "marks.h"
 
 #include <err.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,34 +60,67 @@ static const char *end_of_statement(const char *at)
     return at;
 }
 
-/* Where the code that a comment speaks of ends. */
-static const char *end_of_scope(struct source source, struct comment comment)
+/* The narrower mark wins. */
+enum scope { NO_SCOPE, WORD, FUNCTION, STATEMENT };
+static enum scope scopes[MAX_SITES];
+
+/* The code that a comment speaks of. */
+struct subject {
+    enum scope scope;
+    const char *start, *end;
+};
+
+static struct subject subject_of(struct source source, struct comment comment)
 {
-    const char *before = comment.start;
-    while (before > source.text && before[-1] == ' ')
-        before--;
-    if (before > source.text && before[-1] != '\n')
-        return comment.end;
-    const char *end =
-        before < comment.start ? end_of_statement(comment.end) : strstr(comment.end, "\n}");
-    return end ? end : comment.end;
+    const char *line = comment.start;
+    while (line > source.text && line[-1] != '\n')
+        line--;
+    struct subject subject = {STATEMENT, line, comment.start};
+    if (line + strspn(line, " ") == comment.start)
+        subject = (struct subject){STATEMENT, comment.end, end_of_statement(comment.end)};
+    const char *word = strstr(subject.start, "atomic_word ");
+    const char *after_name = word ? word + strcspn(word, "*;") : NULL;
+    if (word && word < subject.end && *after_name == ';')
+        return (struct subject){WORD, word + strlen("atomic_word "), after_name};
+    const char *close = strstr(comment.end, "\n}");
+    return line == comment.start && close ? (struct subject){FUNCTION, comment.end, close}
+                                          : subject;
 }
 
-/* A statement's mark is read after its function's, and so overrides it. */
+/* Whether the access is to a variable or a field of the declared name. */
+static bool is_to(const struct site *site, struct subject word)
+{
+    size_t length = strcspn(word.start, "[;");
+    for (const char *at = site->access + 1; *at; at++)
+        if (strchr("(&>.", at[-1]) && !strncmp(at, word.start, length) && strchr("[)", at[length]))
+            return true;
+    return false;
+}
+
+static bool covers(struct source source, struct subject subject, const struct site *site)
+{
+    if (subject.scope == WORD)
+        return !strncmp(site->file, source.file, strcspn(source.file, "/")) && is_to(site, subject);
+    return !strcmp(site->file, source.file) && line_at(source, subject.start) <= site->line &&
+           site->line <= line_at(source, subject.end);
+}
+
 static void apply(struct source source, struct comment comment, struct mark mark)
 {
-    unsigned first = line_at(source, comment.start), covered = 0;
-    unsigned last = line_at(source, end_of_scope(source, comment));
+    struct subject subject = subject_of(source, comment);
+    bool used = false;
     for (unsigned number = 0; number < site_count(); number++) {
-        const struct site *site = site_numbered(number);
-        if (!strcmp(site->file, source.file) && first <= site->line && site->line <= last) {
+        if (!covers(source, subject, site_numbered(number)))
+            continue;
+        used = true;
+        if (subject.scope > scopes[number]) {
+            scopes[number] = subject.scope;
             marks[number] = mark;
-            covered++;
         }
     }
-    if (!covered)
+    if (!used)
         errx(1, "%s:%u: this comment covers no ordered access, or assoc-weak needs rebuilding",
-             source.file, first);
+             source.file, line_at(source, comment.start));
 }
 
 static void read_comment(struct source source, struct comment comment)
@@ -103,18 +137,14 @@ static void read_comment(struct source source, struct comment comment)
     free(words);
 }
 
-static void read_source(const char *sources, const char *file)
+static void read_source(const char *path, const char *file)
 {
-    char *path;
-    if (asprintf(&path, "%s/%s", sources, file) < 0)
-        err(2, "no memory for a path");
     struct source source = {file, NULL};
     size_t capacity = 0;
     FILE *stream = fopen(path, "r");
     if (!stream || getdelim(&source.text, &capacity, '\0', stream) < 0)
         err(2, "%s", path);
     fclose(stream);
-    free(path);
     struct comment comment = {.end = source.text};
     while ((comment.start = strstr(comment.end, "/*")) &&
            (comment.end = strstr(comment.start + 2, "*/"))) {
@@ -126,10 +156,14 @@ static void read_source(const char *sources, const char *file)
 
 const struct mark *marks_read(const char *sources)
 {
-    for (unsigned number = 0; number < site_count(); number++) {
-        const char *file = site_numbered(number)->file;
-        if (number == 0 || strcmp(file, site_numbered(number - 1)->file) != 0)
-            read_source(sources, file);
-    }
+    char *pattern;
+    glob_t found;
+    if (asprintf(&pattern, "%s/{,*/}*.[ch]", sources) < 0 ||
+        glob(pattern, GLOB_BRACE, NULL, &found))
+        errx(2, "no sources in %s", sources);
+    for (char **path = found.gl_pathv; *path; path++)
+        read_source(*path, *path + strlen(sources) + 1);
+    globfree(&found);
+    free(pattern);
     return marks;
 }
