@@ -1,6 +1,5 @@
 find_package(Threads REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/Urcu.cmake)
-pkg_check_modules(ASSOC_CK REQUIRED ck)
 
 file(GLOB ASSOC_SOURCES CONFIGURE_DEPENDS *.c handoff/*.c memory/*.c table/*.c)
 set(ASSOC_SOURCES ${ASSOC_SOURCES} PARENT_SCOPE)
@@ -9,7 +8,6 @@ set(ASSOC_SOURCES ${ASSOC_SOURCES} PARENT_SCOPE)
 add_library(assoc_build_flags INTERFACE)
 target_include_directories(assoc_build_flags INTERFACE
                            ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(assoc_build_flags SYSTEM INTERFACE ${ASSOC_CK_INCLUDE_DIRS})
 target_compile_definitions(assoc_build_flags INTERFACE _GNU_SOURCE
                            $<$<BOOL:${ASSOC_TSAN}>:ASSOC_TSAN>)
 # Exceptions may pass through callbacks. With the default TLS model each section costs a call.
