@@ -1,31 +1,15 @@
 /* The public calls of libassoc-objc, over one store for the process. */
+#include "forbidden.h"
 #include "keys.h"
 
 #undef assoc_objc_set
 #undef assoc_objc_get
 
 static lazy_store associations;
-/* A set of classes: each holds itself under the NULL key. */
-static lazy_store forbidden;
 
 /* A clone holds its prototype under one of these, and the other in place of a nil. */
 static char prototype_key, cleared;
 static atomic_bool clones_exist;
-
-assoc_store *assoc_objc_store_of(lazy_store *lazy, assoc_config (*configure)(void))
-{
-    assoc_store *store = store_if_any(lazy), *created;
-    if (store)
-        return store;
-    assoc_config config = configure ? configure() : (assoc_config){.size = sizeof config};
-    assoc_status status = assoc_store_create(&config, &created);
-    if (status != ASSOC_OK)
-        FAIL("libassoc-objc: cannot create a store: %s", assoc_status_message(status));
-    if (atomic_compare_exchange_strong(lazy, &store, created))
-        return created;
-    assoc_store_destroy(created);
-    return store;
-}
 
 /* Relaxed will do: whoever handed this thread a clone has set the flag before. */
 INLINE bool may_be_clone(void)
@@ -42,16 +26,6 @@ INLINE assoc_policy stored_as(objc_AssociationPolicy policy)
 #else
     return (uint32_t)policy; /* a caller with GNUstep Base's prototype passes an enum */
 #endif
-}
-
-static bool is_forbidden(id object)
-{
-    assoc_store *classes = store_if_any(&forbidden);
-    if (classes)
-        for (Class cls = object_getClass(object); cls; cls = assoc_objc_superclass(cls))
-            if (assoc_get(classes, cls, NULL))
-                return true;
-    return false;
 }
 
 static assoc_status clear(assoc_store *store, id object, const void *key)
@@ -76,7 +50,7 @@ static OUT_OF_LINE void clear_or_fail(id object, const void *key, assoc_policy p
 static void set_key(id object, const void *key, id value, objc_AssociationPolicy policy)
 {
     assoc_store *store = assoc_objc_store_of(&associations, assoc_objc_messages);
-    assoc_status status = is_forbidden(object) ? ASSOC_FORBIDDEN
+    assoc_status status = assoc_objc_is_forbidden(object) ? ASSOC_FORBIDDEN
                           : value ? assoc_set(store, object, key, value, stored_as(policy))
                                   : clear(store, object, key);
     clear_or_fail(object, key, policy, status);
@@ -96,7 +70,7 @@ static void set(id object, const void *address, id value, objc_AssociationPolicy
 {
     assoc_store *store = store_if_any(&associations);
     const void *key;
-    if (UNLIKELY(!store || !value || store_if_any(&forbidden) ||
+    if (UNLIKELY(!store || !value || any_class_is_forbidden() ||
                  !find_settled_key(address, &key))) {
         set_through(set_key, object, address, value, policy);
         return;
@@ -129,8 +103,7 @@ void objc_setHook_setAssociatedObject(objc_hook_setAssociatedObject new_hook,
     while (!atomic_compare_exchange_strong(&setter, &current, new_hook));
 }
 
-/* It asks for the name only after the address has missed, so it cannot miss an entry as it moves.
- */
+/* It asks for the name after the address has missed, so it cannot lose an entry that is moving. */
 static OUT_OF_LINE id search(assoc_store *store, id object, const void *address)
 {
     if (!store)
@@ -199,9 +172,8 @@ static bool note_entry(void *found, void *object, const void *key, void *value, 
 bool assoc_objc_is_owner(id object)
 {
     bool found = false;
-    return assoc_visit(store_if_any(&associations), object, note_entry, &found) ==
-               ASSOC_NO_MEMORY ||
-           found;
+    assoc_status status = assoc_visit(store_if_any(&associations), object, note_entry, &found);
+    return found || status == ASSOC_NO_MEMORY;
 }
 
 void assoc_objc_inherit(id clone, id prototype)
@@ -211,22 +183,6 @@ void assoc_objc_inherit(id clone, id prototype)
     assoc_store *store = assoc_objc_store_of(&associations, assoc_objc_messages);
     clear_or_fail(clone, &prototype_key, policy,
                   assoc_set(store, clone, &prototype_key, prototype, policy));
-}
-
-void assoc_objc_forbid_class(Class cls)
-{
-    assoc_status status = ASSOC_INVALID;
-    if (cls)
-        status = assoc_set(assoc_objc_store_of(&forbidden, NULL), cls, NULL, cls, ASSOC_ASSIGN);
-    if (status != ASSOC_OK)
-        FAIL("assoc_objc_forbid_class: %s", assoc_status_message(status));
-}
-
-void assoc_objc_forget_class(Class cls)
-{
-    assoc_store *classes = store_if_any(&forbidden);
-    if (classes)
-        assoc_dispose(classes, cls);
 }
 
 /* This is beside the public calls so that a static link takes it along with them, and has the first

@@ -1,5 +1,7 @@
 #include "keys.h"
 
+#include "lazy_store.h"
+
 #include <dlfcn.h>
 #include <link.h>
 

@@ -5,6 +5,7 @@
  * method: the runtime would copy an added method into every subclass, and would not notice a
  * replaced one. All other events reach us because we come first in the link order, and so stand in
  * front of the runtime's functions, for its own calls too. */
+#include "../forbidden.h"
 #include "abi.h"
 
 void objc_send_initialize(id object);
