@@ -59,7 +59,8 @@ RACE_FREE_WORKLOADS = [
 ]
 
 SECTION_NAMES = [
-    "throughput", "instructions", "latency", "memory", "growth", "writers", "readers", "sharing"
+    "throughput", "instructions", "latency", "memory", "growth", "writers", "readers", "hosts",
+    "sharing",
 ]
 # Other work on the machine cannot change these figures, so their programs run side by side.
 COUNTED_SECTIONS = ["instructions", "sharing"]

@@ -35,5 +35,5 @@ def tables(results: Results) -> Iterator[Table]:
         for name, (_, text) in EXPERIMENTS.items()
         for threads, case in results.sizes(SECTION, name).items()
     ]
-    caption = "One thread's time, over that before the readers came or after the parked one left."
+    caption = "One thread's time, over that in a process with no other thread, in alternate turns."
     yield Table(caption, ["case", "time"], rows)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from . import growth, instructions, latency, memory, readers, sharing, throughput, writers
+from . import growth, hosts, instructions, latency, memory, readers, sharing, throughput, writers
 from .options import Options
 from .results import Results
 from .runner import Task
@@ -25,6 +25,7 @@ SECTIONS: dict[str, Section] = {
     growth.SECTION: growth,
     writers.SECTION: writers,
     readers.SECTION: readers,
+    hosts.SECTION: hosts,
     sharing.SECTION: sharing,
 }
 

@@ -1,11 +1,14 @@
 /* Measures what threads that are not reading now cost one that writes. Each experiment gives its
- * time a step in their company ("ns") and without them ("usual"). */
+ * time a step in their company ("ns"), and that of a process with no such threads ("usual"). */
+#include "cores.h"
 #include "experiment.h"
 
-#include <sched.h>
 #include <semaphore.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-enum { OBJECTS = 512, STEPS = 2048, ROUNDS = 101, WIDE_KEYS = 50000, MOST_ATTEMPTS = 20 };
+enum { OBJECTS = 512, STEPS = 4096, ROUNDS = 151, WIDE_KEYS = 50000, MOST_ATTEMPTS = 20 };
 
 static void set_only(void)
 {
@@ -29,12 +32,61 @@ static void get_and_set(void)
     }
 }
 
-static void report_step(const char *figure, timed_pass *pass)
+/* The control is a process that gets no readers. The two take turns on one core, since the
+ * machine's speed drifts by more than the effect. */
+static timed_pass *pass;
+static int control;
+
+static void open_store_and_control(assoc_config config, timed_pass *timed)
 {
-    double ns;
+    int ends[2];
+    REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
+    pid_t child = fork();
+    REQUIRE(child >= 0);
+    control = ends[child != 0];
+    close(ends[child == 0]);
+    pass = timed;
+    open_store(config);
+    fill(OBJECTS, 1);
+    if (child)
+        return;
+    const cpu_set_t cores = allowed_cores();
+    pin_to_core(&cores, 0);
+    for (char works; read(control, &works, 1) == 1;) {
+        if (works)
+            pass();
+        REQUIRE(write(control, &works, 1) == 1);
+    }
+    _exit(EXIT_SUCCESS);
+}
+
+/* Both kinds of turn pay for the same exchange with the control. */
+static void take_turn(char control_works)
+{
+    REQUIRE(write(control, &control_works, 1) == 1 && read(control, &control_works, 1) == 1);
+    if (!control_works)
+        pass();
+}
+
+static void own_turn(void)
+{
+    take_turn(false);
+}
+
+static void controls_turn(void)
+{
+    take_turn(true);
+}
+
+static void race_control(void)
+{
+    double ns[2];
     settle();
-    time_passes(1, &pass, ROUNDS, &ns);
-    report(figure, ns / STEPS);
+    time_passes(2, (timed_pass *[]){own_turn, controls_turn}, ROUNDS, ns);
+    report("ns", ns[0] / STEPS);
+    report("usual", ns[1] / STEPS);
+    close(control);
+    wait(NULL);
 }
 
 static pthread_barrier_t meeting;
@@ -61,24 +113,18 @@ static void end_sleepers(struct crowd *sleepers)
     crowd_join(sleepers);
 }
 
-static struct crowd *time_then_start_sleepers(unsigned threads)
-{
-    open_store((assoc_config){0});
-    fill(OBJECTS, 1);
-    report_step("usual", get_and_set);
-    return start_sleepers(threads);
-}
-
 static void exited(unsigned threads)
 {
-    end_sleepers(time_then_start_sleepers(threads));
-    report_step("ns", get_and_set);
+    open_store_and_control((assoc_config){0}, get_and_set);
+    end_sleepers(start_sleepers(threads));
+    race_control();
 }
 
 static void asleep(unsigned threads)
 {
-    struct crowd *sleepers = time_then_start_sleepers(threads);
-    report_step("ns", get_and_set);
+    open_store_and_control((assoc_config){0}, get_and_set);
+    struct crowd *sleepers = start_sleepers(threads);
+    race_control();
     end_sleepers(sleepers);
 }
 
@@ -164,10 +210,12 @@ static void parked(unsigned threads)
     REQUIRE(pthread_getcpuclockid(pthread_self(), &reader.writer_clock) == 0);
     sem_init(&reader.arrived, 0, 0);
     sem_init(&reader.may_go_on, 0, 0);
-    open_store((assoc_config){.retain = retain_or_park,
-                              .allocate = allocate_and_start_reader,
-                              .deallocate = plain_deallocate});
-    fill(OBJECTS, 1);
+    assoc_config config = {
+        .retain = retain_or_park,
+        .allocate = allocate_and_start_reader,
+        .deallocate = plain_deallocate,
+    };
+    open_store_and_control(config, set_only);
     struct crowd *sleepers = start_sleepers(threads);
     attempt_to_park(OBJECTS); /* only to time a rebuild */
     reader.parked = false;
@@ -176,9 +224,8 @@ static void parked(unsigned threads)
         attempt_to_park(OBJECTS + attempt);
     }
     report("missed_rebuild", !reader.parked);
-    report_step("ns", set_only);
+    race_control();
     let_reader_go();
-    report_step("usual", set_only);
     end_sleepers(sleepers);
 }
 

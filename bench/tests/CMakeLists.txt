@@ -8,8 +8,8 @@ endforeach()
 add_test(NAME bench.finds-no-fault COMMAND bench_check $<TARGET_FILE:assoc_faulty> 1)
 
 # At these sizes the figures mean nothing, but each experiment still audits its results.
-foreach(case "growth;largest;1000" "memory;footprint;1000" "readers;parked;4"
-             "writers;one_object;1000" "writers;threadless;100")
+foreach(case "growth;largest;1000" "hosts;weak;16" "hosts;walks;1000" "memory;footprint;1000"
+             "readers;parked;4" "writers;one_object;1000" "writers;threadless;100")
   list(POP_FRONT case program name size)
   add_test(NAME bench.${program}-${name} COMMAND bench_${program} $<TARGET_FILE:assoc> ${name} ${size})
   set_tests_properties(bench.${program}-${name} PROPERTIES TIMEOUT 60)

@@ -74,7 +74,7 @@ class DriverTest(unittest.TestCase):
         self.assertEqual(done.stdout, report(results) + "\n")
         for case, figures in results.samples.items():
             with self.subTest(case):  # it is in the report, since changing it changes that
-                changed = {name: [each[0] * 7 + 1] for name, each in figures.items()}
+                changed = {name: [each[0] * 7 * len(name) + 1] for name, each in figures.items()}
                 altered = Results(results.setting, results.samples | {case: changed})
                 self.assertNotEqual(report(altered), report(results))
 
