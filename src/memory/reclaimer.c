@@ -18,7 +18,7 @@
 #ifndef ASSOC_BACKLOG_UNSERVED
 #define ASSOC_BACKLOG_UNSERVED 64
 #endif
-/* From this many on, whoever adds a unit pauses. Each half as many again doubles the pause. */
+/* From this many on, whoever adds a unit pauses. Each quarter as many again doubles the pause. */
 #ifndef ASSOC_BACKLOG_LARGE
 #define ASSOC_BACKLOG_LARGE 1024
 #endif
@@ -196,7 +196,7 @@ void assoc_reclaimer_keep_pace(struct heap *heap)
         OUTSIDE_FORK;
         call_thread(true);
     } else if (units >= ASSOC_BACKLOG_LARGE) {
-        size_t doublings = 2 * units / ASSOC_BACKLOG_LARGE - 2;
+        size_t doublings = 4 * units / ASSOC_BACKLOG_LARGE - 4;
         assoc_os_wait(&news, load_relaxed(&news),
                       PAUSE_MICROSECONDS
                           << (doublings < PAUSE_DOUBLINGS ? doublings : PAUSE_DOUBLINGS));

@@ -1,6 +1,6 @@
 pkg_check_modules(host_urcu REQUIRED IMPORTED_TARGET liburcu-bp)
 
-add_library(life_support STATIC lives.c process.c)
+add_library(life_support STATIC lives.c process.c stops.c)
 target_link_libraries(life_support PUBLIC test_support PkgConfig::host_urcu)
 set_target_properties(life_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
@@ -8,9 +8,9 @@ set(large "backlog_is_bounded|5000_idle|huge_page")
 set(unsupported "^$")
 if(ASSOC_TSAN OR ASSOC_ASAN)
   # Their runtimes may be locked in a child, may have threads that outlive the last pthread_exit,
-  # remember every thread that ever ran, let go of one during its last destructors, put off signals
-  # and make system calls of their own. The largest inputs would take them too long.
-  set(unsupported "^M4_|pthread_exit|short_lived|last_round|^C7_|a_filter|${large}")
+  # remember every thread that ever ran, let go of one during its last destructors, put off signals,
+  # lose track of fibers and make system calls of their own. The largest inputs would take them too long.
+  set(unsupported "^M4_|pthread_exit|short_lived|last_round|^C7_|fiber|a_filter|${large}")
 elseif(CMAKE_CROSSCOMPILING)
   # qemu-user 7.2 aborts when a child starts a thread, its own memory grows with each thread, and it
   # has no seccomp.
@@ -34,13 +34,19 @@ function(add_scenarios program library)
   endforeach()
 endfunction()
 
-add_scenarios(life_tests assoc backlog.c filter.c fork.c fork_handlers.c manners.c reclaimer.c
+add_scenarios(life_tests assoc backlog.c fiber.c filter.c fork.c fork_handlers.c manners.c reclaimer.c
               sandbox.c signals.c threads.c urcu_host.c)
 if(ASSOC_ASAN)
   add_scenarios(life_leaks assoc leaks.c)
 endif()
-add_scenarios(life_wrapped assoc_static fork_handlers.c wrapped.c)
+add_scenarios(life_wrapped assoc_static fork_handlers.c stray.c wrapped.c)
+target_link_libraries(life_wrapped PRIVATE assoc_build_flags)
 target_link_options(life_wrapped PRIVATE LINKER:--wrap=pthread_create,--wrap=madvise)
+# The size of a frame is promised for the shipped build alone.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_C_FLAGS AND CMAKE_C_COMPILER_ID STREQUAL GNU
+   AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_scenarios(life_chain assoc chain.c)
+endif()
 
 foreach(library assoc assoc_static)
   add_executable(constructors_${library} constructors.c)

@@ -128,16 +128,19 @@ SCENARIO(M4_a_child_handler_waits_for_a_new_threads_first_call)
     close_store();
 }
 
-static void clear_without_paying(void)
+/* The reader's get never returns here, so the reference that it is paid is one that it held. */
+static void displace_again_and_again(void)
 {
-    require(assoc_set(store, OBJECT, KEY, NULL, ASSOC_ASSIGN) == ASSOC_OK);
-    require(calls_of(RETAIN) == 0);
-    close_store();
+    for (size_t i = 0; i < 3; i++) {
+        require(assoc_set(store, OBJECT, KEY, A, ASSOC_RETAIN) == ASSOC_OK);
+        require(assoc_set(store, OBJECT, KEY, NULL, ASSOC_ASSIGN) == ASSOC_OK);
+    }
+    require(references(A) == 1 || references(A) == 2);
 }
 
 static void fork_and_clear(void)
 {
-    in_child(clear_without_paying);
+    in_child(displace_again_and_again);
 }
 
 static void be_left_behind(void)
@@ -145,7 +148,7 @@ static void be_left_behind(void)
     on_another_thread(fork_and_clear);
 }
 
-SCENARIO(M4_a_reader_that_vanished_is_not_paid)
+SCENARIO(M4_a_reader_that_vanished_costs_at_most_one_reference)
 {
     open_store(host_config());
     require(assoc_set(store, OBJECT, KEY, A, ASSOC_RETAIN) == ASSOC_OK);

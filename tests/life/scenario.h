@@ -4,6 +4,7 @@
 
 #include "lives.h"
 #include "process.h"
+#include "stops.h"
 #include "threading.h"
 #include "workload.h"
 

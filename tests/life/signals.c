@@ -2,46 +2,17 @@
 #include "scenario.h"
 
 #include <pthread.h>
-#include <semaphore.h>
 #include <signal.h>
 #include <unistd.h>
-
-static sem_t answered, restarted;
-
-static void await(sem_t *semaphore)
-{
-    while (sem_wait(semaphore))
-        continue;
-}
-
-static void stand_still(int signal)
-{
-    (void)signal;
-    sem_post(&answered);
-    await(&restarted);
-    sem_post(&answered);
-}
-
-static void open_with_a_collector(void)
-{
-    require(!sem_init(&answered, 0, 0) && !sem_init(&restarted, 0, 0));
-    struct sigaction stop = {.sa_handler = stand_still, .sa_flags = SA_RESTART};
-    require(!sigaction(SIGUSR1, &stop, NULL));
-    open_store(plain_config());
-}
 
 /* The pause lets each thread run into whatever the ones before it were holding. */
 static void stop_and_restart(const pthread_t *threads, size_t count, useconds_t pause)
 {
     for (size_t i = 0; i < count; i++) {
         usleep(pause);
-        require(!pthread_kill(threads[i], SIGUSR1));
-        await(&answered);
+        stop_by_signal(threads[i]);
     }
-    for (size_t i = 0; i < count; i++)
-        sem_post(&restarted);
-    for (size_t i = 0; i < count; i++)
-        await(&answered);
+    restart_the_stopped();
 }
 
 static void retire_and_collect(void)
@@ -52,7 +23,7 @@ static void retire_and_collect(void)
 
 SCENARIO(C7_1000_stops_of_a_writer_and_a_collect)
 {
-    open_with_a_collector();
+    open_store(plain_config());
     pthread_t threads[] = {start_repeating(retire_a_table), start_repeating(retire_and_collect)};
     for (size_t i = 0; i < 1000; i++)
         stop_and_restart(threads, COUNT(threads), 10);
@@ -79,14 +50,14 @@ static void stop_while_it_waits(action *work)
 
 SCENARIO(C7_a_collect_that_waits_can_be_stopped)
 {
-    open_with_a_collector();
+    open_store(plain_config());
     stop_while_it_waits(retire_and_collect);
     close_store();
 }
 
 SCENARIO(C7_a_fork_that_waits_can_be_stopped)
 {
-    open_with_a_collector();
+    open_store(plain_config());
     stop_while_it_waits(fork_a_child);
     close_store();
 }
@@ -99,7 +70,7 @@ static void destroy_the_last_store(void)
 
 SCENARIO(C7_a_destroy_that_waits_can_be_stopped)
 {
-    open_with_a_collector();
+    open_store(plain_config());
     stop_while_it_waits(destroy_the_last_store);
 }
 

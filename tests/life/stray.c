@@ -1,0 +1,81 @@
+/* A reader of a frozen line is paid, and forks as it releases its spare reference. A signal parks a
+ * writer again and again, until it is caught in a rebuild; only the library's count can tell. */
+#include "scenario.h"
+
+#include <handoff/announce.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static pid_t child = -1;
+
+static void rebuild_the_record(void)
+{
+    for (size_t k = MANY_KEYS; k < 500; k++)
+        require(assoc_set(store, OBJECT, key_at(k), A, ASSOC_ASSIGN) == ASSOC_OK);
+    for (size_t k = MANY_KEYS; k < 500; k++)
+        require(assoc_set(store, OBJECT, key_at(k), NULL, ASSOC_ASSIGN) == ASSOC_OK);
+    assoc_collect(store);
+}
+
+static void fork_now(void)
+{
+    child = fork();
+    require(child >= 0);
+}
+
+static void displace(void)
+{
+    require(assoc_set(store, OBJECT, KEY, NULL, ASSOC_ASSIGN) == ASSOC_OK);
+}
+
+static void pay_if_stray(void)
+{
+    if (!load(&assoc_readers.strays))
+        return;
+    displace();
+    during(RELEASE, 0, fork_now);
+}
+
+static void store_a_sole_reference(void)
+{
+    void *value = new_value();
+    require(assoc_set(store, OBJECT, KEY, value, ASSOC_RETAIN) == ASSOC_OK);
+    disown(value);
+}
+
+static void read_with(action *hook)
+{
+    during(RETAIN, 0, hook);
+    void *value = assoc_get_retained(store, OBJECT, KEY);
+    require(references(value) > 0);
+    drop(value);
+}
+
+SCENARIO(M4_fork_in_the_release_of_a_strays_spare)
+{
+    assoc_config config = host_config();
+    config.flags = ASSOC_MANUAL_COLLECT; /* or the fork might wait for the parked writer */
+    open_store(config);
+    store_a_sole_reference();
+    for (size_t k = 1; k < MANY_KEYS; k++)
+        require(assoc_set(store, OBJECT, key_at(k), A, ASSOC_ASSIGN) == ASSOC_OK);
+    read_with(NULL);
+
+    pthread_t writer = start_repeating(rebuild_the_record);
+    while (child < 0) {
+        usleep(50);
+        stop_by_signal(writer);
+        read_with(pay_if_stray);
+        if (child != 0)
+            restart_the_stopped();
+    }
+    require(load(&assoc_readers.strays) == 0);
+    store_a_sole_reference();
+    read_with(displace);
+    if (child == 0)
+        _exit(0);
+    int status;
+    require(waitpid(child, &status, 0) == child && status == 0);
+    stop_repeating();
+    close_store();
+}
