@@ -1,20 +1,23 @@
 #include "host.h"
 
 #include "memory.h"
+#include "remove_if.h"
+#include "slots.h"
 #include "system.h"
 #include "values.h"
 
 #include <runtime/call.h>
+#include <table/invariants.h>
 #include <tiny_tuning.h>
 
-enum { CROWD_THREADS = 10 }; /* no fewer than the library has lanes */
-enum { MAX_CALLS = (1 + MACHINE_THREADS) * MAX_STEPS * KEYS + OBJECTS * KEYS };
+enum { MAX_CALLS = 512 };
 
 struct knobs knobs;
 
 static struct history_call calls[2][MAX_CALLS];
 static struct run {
     struct scenario scenario;
+    struct script script;
     bool explain;
     assoc_store *stores[2];
     struct history histories[2];
@@ -25,6 +28,8 @@ static struct run {
 
 static void observe(enum event event, void *subject)
 {
+    if (event == ON_RELEASE)
+        remove_if_observe(subject);
     if (event == ON_RETAIN || event == ON_RELEASE)
         system_step();
     else if (event >= ON_BIRTH)
@@ -34,11 +39,12 @@ static void observe(enum event event, void *subject)
 struct runtime runtime = {.observe = observe};
 const bool names_overlap = true;
 
-static assoc_store *store_of(enum object object)
+static assoc_store *store_of(unsigned object)
 {
-    unsigned which = object == A_ELSEWHERE;
+    unsigned which = object == ELSEWHERE;
     if (!run.stores[which]) {
         assoc_config config = runtime_config();
+        slots_configure(&config);
         config.autorelease = NULL;
         config.forbids = NULL;
         config.allocate = memory_allocate;
@@ -69,14 +75,14 @@ static bool make(struct step step)
         [GET] = CALL_GET,         [RETAINED] = CALL_GET_RETAINED,
         [TAKE] = CALL_TAKE,       [GET_OR_SET] = CALL_GET_OR_SET,
         [DISPOSE] = CALL_DISPOSE, [REMOVE_ALL] = CALL_REMOVE_ALL,
-        [VISIT] = CALL_VISIT,
+        [VISIT] = CALL_VISIT,     [SET_WEAK] = CALL_SET,
     };
-    size_t object = step.object % A_ELSEWHERE;
+    size_t object = step.object % ELSEWHERE;
     struct call call = {kinds[step.verb],
                         store_of(step.object),
                         object_at(object),
                         key_at(step.key),
-                        .history = &run.histories[step.object == A_ELSEWHERE],
+                        .history = &run.histories[step.object == ELSEWHERE],
                         .thread = machine_self()};
     struct sighting seen[KEYS];
     struct visit visit = {object, 1, KEYS, .seen = seen};
@@ -85,6 +91,10 @@ static bool make(struct step step)
     if (step.verb != CLEAR && (call.kind == CALL_SET || call.kind == CALL_GET_OR_SET)) {
         call.value = value_to_set(step);
         call.policy = ASSOC_RETAIN | (step.verb == SET_SYSTEM ? ASSOC_SYSTEM : 0);
+    }
+    if (step.verb == SET_WEAK) {
+        call.policy = ASSOC_WEAK;
+        slots_keep(call.value);
     }
     call_make(&call);
     value_release(call.value);
@@ -97,14 +107,14 @@ static bool make(struct step step)
 static void crowd(struct step step)
 {
     step.verb = RETAINED;
-    for (unsigned i = 0; i < CROWD_THREADS; i++) {
+    for (unsigned i = 0; i < ASSOC_LANES; i++) {
         make(step);
         system_begin_thread();
     }
 }
 
 /* The history's clock would itself keep the second get from lagging behind the first. */
-static void get_both(enum object object)
+static void get_both(unsigned object)
 {
     machine_mark_time();
     if (!assoc_get(store_of(object), object_at(object), key_at(0)))
@@ -112,27 +122,66 @@ static void get_both(enum object object)
               "D1: a thread sees half of a removal");
 }
 
+static void perform_step(struct step step)
+{
+    switch (step.verb) {
+    case FILL:
+        for (unsigned key = 0; key < step.key; key++)
+            make((struct step){SET, step.object, key});
+        break;
+    case CROWD:
+        crowd(step);
+        break;
+    case GET_BOTH:
+        get_both(step.object);
+        break;
+    case REMOVE_IF:
+        remove_if_make(store_of(0), step, &run.histories[0], run.was_set);
+        break;
+    case STATS:
+        stats_of(store_of(0));
+        break;
+    case COLLECT:
+        assoc_collect(store_of(0));
+        break;
+    case BRIEF_HEAP:
+        fake_live_a_brief_heap(
+            &(assoc_config){.allocate = memory_allocate, .deallocate = memory_deallocate},
+            step.key);
+        break;
+    case EXIT:
+        fake_exit_thread();
+        break;
+    default:
+        make(step);
+    }
+}
+
 static void perform(const struct step *steps)
 {
     system_begin_thread();
     for (const struct step *step = steps; step < steps + MAX_STEPS && step->verb != END; step++) {
         system_step();
-        if (step->verb == CROWD)
-            crowd(*step);
-        else if (step->verb == GET_BOTH)
-            get_both(step->object);
-        else if (step->verb == COLLECT)
-            assoc_collect(store_of(A));
-        else if (step->verb == BRIEF_HEAP)
-            fake_live_a_brief_heap(
-                &(assoc_config){.allocate = memory_allocate, .deallocate = memory_deallocate},
-                step->key);
-        else if (step->verb == EXIT)
-            fake_exit_thread();
-        else
-            make(*step);
+        perform_step(*step);
     }
     fake_exit_thread();
+}
+
+static void draw_knobs(const struct scenario *scenario)
+{
+    knobs.seed = machine_random(UINT16_MAX);
+    knobs.hash_mask = machine_random(2) ? ~(uintptr_t)0xfe : 0; /* two tags, or all collide */
+    knobs.shrink_floor = machine_random(4) ? UINT16_MAX : 0;
+    knobs.patience = machine_random(2) * 3;
+    knobs.wear_limit = machine_random(2) ? 1 + machine_random(3) : UINT16_MAX;
+    if (scenario->harsh) {
+        knobs.hash_mask = 0;
+        knobs.wear_limit = 1;
+        knobs.patience = 0;
+    } else if (scenario->calm) {
+        knobs.hash_mask |= machine_random(2) ? UINTPTR_MAX : 0;
+        knobs.wear_limit = UINT16_MAX;
+    }
 }
 
 void host_set_up(const struct scenario *scenario, bool explain)
@@ -140,26 +189,19 @@ void host_set_up(const struct scenario *scenario, bool explain)
     system_enter(SETTING_UP);
     memory_reset();
     pool_reset();
-    run =
-        (struct run){.scenario = scenario->drawn ? scenario_draw() : *scenario, .explain = explain};
-    knobs.seed = machine_random(UINT16_MAX);
-    knobs.hash_mask = machine_random(2) ? ~(uintptr_t)0xfe : 0; /* two tags, or all collide */
-    knobs.shrink_floor = machine_random(4) ? UINT16_MAX : 0;
-    knobs.patience = machine_random(2) * 3;
-    knobs.wear_limit = machine_random(2) ? 1 + machine_random(3) : UINT16_MAX;
-    if (run.scenario.harsh) {
-        knobs.hash_mask = 0;
-        knobs.wear_limit = 1;
-        knobs.patience = 0;
-    }
-    store_of(A);
-    perform(run.scenario.setup);
+    slots_reset();
+    run = (struct run){.scenario = *scenario,
+                       .script = scenario->script ? script_parse(scenario->script) : script_draw(),
+                       .explain = explain};
+    draw_knobs(scenario);
+    store_of(0);
+    perform(run.script.setup);
     system_enter(RACING);
 }
 
 void host_run_thread(void)
 {
-    perform(run.scenario.threads[machine_self()]);
+    perform(run.script.threads[machine_self()]);
 }
 
 void host_tear_down(void)
@@ -168,12 +210,14 @@ void host_tear_down(void)
     system_begin_thread();
     size_t unexplained = 0;
     for (unsigned i = 0; i < 2 && run.stores[i]; i++) {
+        const char *broken = assoc_broken_invariant(run.stores[i]);
+        CHECK(!broken, "%s", broken);
         assoc_stats stats = stats_of(run.stores[i]);
         unexplained += stats.associations;
         if (run.scenario.reclaimer && !fake_refused_a_thread())
             CHECK(stats.retired_bytes == 0, "M3: the reclaimer left work undone");
     }
-    for (enum object object = A; object < OBJECTS; object++)
+    for (unsigned object = 0; object < OBJECTS; object++)
         for (unsigned key = 0; key < KEYS; key++)
             if (run.was_set[object][key])
                 unexplained -= make((struct step){GET, object, key});
@@ -184,5 +228,6 @@ void host_tear_down(void)
     CHECK(unexplained == 0, "the tables hold an entry that no get finds");
     assoc_store_destroy(run.stores[0]);
     assoc_store_destroy(run.stores[1]);
+    slots_finish();
     pool_check_balance();
 }

@@ -319,12 +319,14 @@ uintptr_t machine_load(const void *address, order wanted, const place *at)
     return wanted == SEQ_CST ? load_seq_cst(loaded, at) : loaded.read(wanted, at).value;
 }
 
-void machine_store(const void *address, uintptr_t value, order wanted, const place *at)
+void machine_store(const void *address, uintptr_t value, order wanted, bool may_be_lost,
+                   const place *at)
 {
     undisturbed scope;
     word &stored = word_at(address);
     /* Relacy lets the later of two stores win. In C11 that takes an order between them. */
-    if (!machine_happened_before_now(std::exchange(stored.last_store, machine_now())))
+    if (!machine_happened_before_now(std::exchange(stored.last_store, machine_now())) &&
+        !may_be_lost)
         machine_fail("either of two stores could be the one that lasts", at);
     stored.store(next_write(stored, value), relacy_order(wanted), info(at));
     if (wanted == SEQ_CST)

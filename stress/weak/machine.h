@@ -49,7 +49,9 @@ void machine_mark_time(void);
 
 /* An atomic word starts each execution with what its address holds, and never writes there. */
 uintptr_t machine_load(const void *word, enum order order, const struct place *place);
-void machine_store(const void *word, uintptr_t value, enum order order, const struct place *place);
+/* Fails on a race with the last store, unless it `may_be_lost`. */
+void machine_store(const void *word, uintptr_t value, enum order order, bool may_be_lost,
+                   const struct place *place);
 uintptr_t machine_cas(const void *word, uintptr_t expected, uintptr_t desired, enum order order,
                       const struct place *place);
 /* What a read-modify-write would find. Looking orders nothing. */

@@ -5,8 +5,8 @@
  *   acquire, release or acq_rel would do    it need not be seq_cst
  *   no scenario shows                       it needs its order, by argument alone
  *
- * The comment stands before the statement or beside the line, or before a function for all of it.
- */
+ * The comment stands before a statement, or beside its line; or before a function, for all of it;
+ * or at the declaration of one atomic_word, for each access to that name in the same folder. */
 #ifndef WEAK_MARKS_H
 #define WEAK_MARKS_H
 

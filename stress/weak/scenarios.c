@@ -3,106 +3,103 @@
 #include <string.h>
 
 // clang-format off
-#define RECORD {SET, A, 0}, {SET, A, 1}, {SET, A, 2}
-
 const struct scenario scenarios[] = {
-    /* Publication, of values and of tables at both levels. */
-    {"first-set", .threads = {{{SET, A, 0}, {SET, A, 1}},
-                              {{GET, A, 0}, {GET, A, 1}},
-                              {{VISIT, A, 0}}}},
-    {"grow", {{SET, A, 0}}, .threads = {{{SET, B, 0}, {SET, C, 0}, {SET, D, 0}},
-                                        {{GET, C, 0}, {GET, D, 0}, {GET, A, 0}},
-                                        {{SET, A, 0}, {GET, B, 0}}}},
-    {"promote", {{SET, A, 0}, {SET, A, 1}}, .threads = {{{SET, A, 2}, {SET, A, 3}},
-                                                        {{GET, A, 2}, {GET, A, 0}},
-                                                        {{SET, A, 0}, {VISIT, A, 0}}}},
+    /* Publication, of values and of tables. */
+    {"first-set", "| set a0, set a1 | get a0, get a1 | visit a"},
+    {"grow", "set a0 | set b0, set c0, set d0 | get c0, get d0, get a0 | set a0, get b0"},
+    {"stats", "set a0 | set b0, set a1, set a2, dispose a | stats, stats"},
 
     /* A line that is read while later drafts write it. */
-    {"replace", {{SET, A, 0}}, .threads = {{{SET, A, 0}, {SET, A, 0}},
-                                           {{GET, A, 0}, {GET, A, 0}},
-                                           {{SET, A, 0}}}},
-    {"reuse-cell", {{SET, A, 1}}, .threads = {{{CLEAR, A, 1}, {SET, A, 2}},
-                                              {{GET, A, 2}},
-                                              {{GET, A, 2}, {GET, A, 1}}}},
-    {"move-key", {{SET, A, 0}, {SET, A, 1}},
-     .threads = {{{REMOVE_ALL, A, 0}, {SET, A, 2}, {SET, A, 0}}, {{GET, A, 0}}, {{VISIT, A, 0}}}},
-    {"remove-both", {{SET, A, 0}, {SET, A, 1}},
-     .threads = {{{REMOVE_ALL, A, 0}, {SET, A, 2}, {SET, A, 3}},
-                 {{GET_BOTH, A, 0}},
-                 {{GET_BOTH, A, 0}}}},
-    {"reuse-line", {{SET, A, 0}}, .threads = {{{DISPOSE, A, 0}, {SET, B, 0}},
-                                              {{GET, B, 0}},
-                                              {{GET, B, 0}, {GET, A, 0}}}},
-    {"reuse-link", {RECORD}, .threads = {{{DISPOSE, A, 0}, {SET, A, 1}, {SET, A, 1}},
-                                         {{GET, A, 0}},
-                                         {{GET, A, 1}}}},
-    {"abandon", {{SET, A, 0}, {SET, A, 1}}, .threads = {{{SET, A, 0}},
-                                                        {{CLEAR, A, 1}, {SET, A, 0}}}},
+    {"replace", "set a0 | set a0, set a0 | get a0, get a0 | set a0"},
+    {"reuse-cell", "set a1 | clear a1, set a2 | get a2 | get a2, get a1"},
+    {"move-key", "fill a2 | remove-all a, set a2, set a0 | get a0 | visit a"},
+    {"remove-both", "fill a2 | remove-all a, set a2, set a3 | get-both a | get-both a"},
+    {"reuse-line", "set a0 | dispose a, set b0 | get b0 | get b0, get a0"},
+    {"reuse-link", "fill a3 | dispose a, set a1, set a1 | get a0 | get a1"},
+    {"abandon", "fill a2 | set a0 | clear a1, set a0"},
+
+    /* Each change of form. The third key takes a small array, the fourth a large one, the fifth
+     * a record. */
+    {"promote", "fill a2 | set a2, set a3 | get a2, get a0 | set a0, visit a"},
+    {"enlarge", "fill a3 | set a3 | get a3, retained a0 | set a0, clear a1"},
+    {"to-record", "fill a4 | set a4, set a0 | get a4, get a0 | clear a1, visit a"},
+    {"leave-array", "fill a3, clear a1, clear a2 | take a0, set a1 | get a0, get a1 | set a2"},
+    {"leave-record", "fill a5, clear a1, clear a2, clear a3, clear a4 | "
+     "clear a0, set a1 | get a0, get a1 | set a2"},
+
+    /* An array that is read while later drafts write it, for its owner or for the next (I14,
+     * I15). */
+    {"array-replace", "fill a3 | set a0, set a1, set a0 | get a0 | get a1", .calm = true},
+    {"array-policy", "fill a3 | set a0, system a1 | take a0 | remove-all a", .calm = true},
+    {"array-key", "fill a3, clear a2 | set a0, set a3 | get a0 | get a3", .calm = true},
+    {"array-visit", "fill a3 | set a0, set a1, set a2 | visit a | remove-if g0", .calm = true},
+    {"reuse-array",
+     "fill a3, set b2, set b1 | dispose a, set b0 | get a0 | get a1, get b0", .calm = true},
+    {"pass-array", "fill a3, fill b2 | dispose a | set b2, set b0 | retained a2", .calm = true},
+    {"frozen-array", "fill a3, set b0 | set b0, set a0, set a1 | get a0 | set a2", .harsh = true},
+    {"tainted-array", "fill a3, set b0 | set a0 | set c0, set d0, set a1 | dispose a, fill a3"},
 
     /* The hand-off. */
-    {"hand-off", {{SET, A, 0}}, .threads = {{{RETAINED, A, 0}, {RETAINED, A, 0}},
-                                            {{SET, A, 0}, {TAKE, A, 0}},
-                                            {{RETAINED, A, 0}}}},
-    {"lane-shown", {{SET, A, 0}, {RETAINED, A, 0}}, .threads = {{{RETAINED, A, 0}},
-                                                                {{CLEAR, A, 0}}}},
-    {"shared-lane", {{SET, A, 0}, {CROWD, A, 0}}, .threads = {{{RETAINED, A, 0}}, {{CLEAR, A, 0}}}},
-    {"stray", {{SET, A, 0}, {SET, B, 0}, {SET, B, 0}},
-     .threads = {{{RETAINED, A, 0}}, {{SET, B, 0}, {CLEAR, A, 0}}}},
-    {"hand-off-in-record", {RECORD}, .threads = {{{RETAINED, A, 0}, {RETAINED, A, 1}},
-                                                 {{SET, A, 0}, {DISPOSE, A, 0}}}},
+    {"hand-off", "set a0 | retained a0, retained a0 | set a0, take a0 | retained a0"},
+    {"lane-shown", "set a0, retained a0 | retained a0 | clear a0"},
+    {"shared-lane", "set a0, crowd a0 | retained a0 | clear a0 | retained a0"},
+    {"stray", "set a0, set b0, set b0 | retained a0 | set b0, clear a0"},
+    {"hand-off-in-array", "fill a3 | retained a0, retained a1 | set a0, dispose a"},
+    {"hand-off-to-record", "fill a4 | retained a0 | set a4, clear a0"},
+    {"hand-off-in-record", "fill a5 | retained a0, retained a1 | set a0, dispose a"},
+    {"prune", "fill a2 | "
+     "retained a0, retained a0 | set a1, set a1, clear a0 | retained a1, set a1", .calm = true},
 
     /* An announcement that is used again: for another value, key, object, store or thread. */
-    {"next-value", {{SET, A, 0}, {SET, A, 1}},
-     .threads = {{{RETAINED, A, 0}, {RETAINED, A, 1}}, {{CLEAR, A, 0}}}},
-    {"next-key", {{SET, A, 2}, {SET, A, 0}, {SET_SAME, A, 1}},
-     .threads = {{{RETAINED, A, 0}, {RETAINED, A, 1}}, {{CLEAR, A, 0}, {CLEAR, A, 1}}}},
-    {"next-object", {{SET, A, 0}, {SET_SAME, B, 0}},
-     .threads = {{{RETAINED, A, 0}, {RETAINED, B, 0}}, {{CLEAR, A, 0}, {CLEAR, B, 0}}}},
-    {"next-store", {{SET, A, 0}, {SET_SAME, A_ELSEWHERE, 0}},
-     .threads = {{{RETAINED, A, 0}, {RETAINED, A_ELSEWHERE, 0}},
-                 {{CLEAR, A, 0}, {CLEAR, A_ELSEWHERE, 0}}}},
-    {"next-thread", {{SET, A, 0}}, .threads = {{{RETAINED, A, 0}, {EXIT, A, 0}, {RETAINED, A, 0}},
-                                               {{RETAINED, A, 0}},
-                                               {{SET, A, 0}}}},
+    {"next-value", "fill a2 | retained a0, retained a1 | clear a0", .calm = true},
+    {"next-key",
+     "set a2, set a0, same a1 | retained a0, retained a1 | clear a0, clear a1", .calm = true},
+    {"next-object",
+     "set a0, same b0 | retained a0, retained b0 | clear a0, clear b0", .calm = true},
+    {"next-store", "set a0, same h0 | retained a0, retained h0 | clear a0, clear h0", .calm = true},
+    {"next-thread", "set a0 | retained a0, exit, retained a0 | retained a0 | set a0"},
+
+    /* A weak entry's slot, which is counted or loaded under an announcement. */
+    {"weak", "weak a0 | retained a0, retained a0 | weak a0, clear a0 | get a0"},
+    {"weak-in-array", "fill a2, weak a2 | get a2, get a2 | dispose a | remove-if g0"},
 
     /* Two inserts of one name. */
-    {"rival-objects", {{SET, B, 0}}, .threads = {{{GET_OR_SET, A, 0}},
-                                                 {{GET_OR_SET, A, 0}},
-                                                 {{CLEAR, B, 0}, {SET, A, 1}}}},
-    {"rival-keys", {RECORD}, .threads = {{{SET, A, 3}}, {{SET, A, 3}}, {{TAKE, A, 0}}}},
-    /* The set-up's rebuild leaves two full groups, and the second has not spilled. */
-    {"rival-spills", {RECORD, {SET, A, 3}, {SET, A, 3}, {SET, A, 1}},
-     .threads = {{{CLEAR, A, 0}, {SET, A, 4}}, {{SET, A, 4}}, {{SET, A, 5}}},
-     .slow = "fetch_or(", .harsh = true},
+    {"rival-objects", "set b0 | get-or-set a0 | get-or-set a0 | clear b0, set a1"},
+    {"rival-keys", "fill a5 | set a5 | set a5 | take a0"},
+    {"rival-spills", "fill a5, set a0, set a0, set a1 | "
+     "clear a0, set a5 | set a5 | set a6", .slow = "fetch_or(", .harsh = true},
 
     /* Closing and freezing, against writers that are under way. */
-    {"close", {{SET, A, 0}, {SET, B, 0}, {CLEAR, B, 0}},
-     .threads = {{{SET, B, 0}, {GET, B, 0}}, {{SET, C, 0}}, {{SET, A, 0}, {SET, A, 0}}}},
-    {"freeze", {{SET, A, 0}, {SET, A, 1}, {SET, B, 0}},
-     .threads = {{{SET, B, 0}, {SET, B, 0}}, {{TAKE, A, 0}, {SET, A, 1}}, {{GET, A, 0}}}},
-    {"relink", {RECORD, {SET, B, 0}},
-     .threads = {{{SET, A, 3}, {SET, A, 3}}, {{SET, B, 0}, {SET, B, 0}}, {{SET, C, 0}}}},
-    {"two-freezers", {RECORD, {SET_SYSTEM, A, 3}, {SET, B, 0}},
-     .threads = {{{REMOVE_ALL, A, 0}}, {{SET, B, 0}}, {{SET, B, 0}}}, .harsh = true},
-    {"two-closers", {RECORD},
-     .threads = {{{REMOVE_ALL, A, 0}}, {{REMOVE_ALL, A, 0}}, {{SET_SYSTEM, A, 3}}}},
-    {"detach", {RECORD, {CLEAR, A, 2}},
-     .threads = {{{DISPOSE, A, 0}}, {{SET, A, 2}, {SET, A, 0}}, {{SET, A, 3}, {TAKE, A, 1}}}},
-    {"filter", {RECORD, {SET_SYSTEM, A, 3}},
-     .threads = {{{REMOVE_ALL, A, 0}}, {{SET, A, 0}, {GET, A, 3}}, {{SET_SYSTEM, A, 1}}}},
+    {"close", "set a0, set b0, clear b0 | set b0, get b0 | set c0 | set a0, set a0"},
+    {"freeze", "fill a2, set b0 | set b0, set b0 | take a0, set a1 | get a0"},
+    {"relink", "fill a5, set b0 | set a5, set a5 | set b0, set b0 | set c0"},
+    {"two-freezers", "fill a4, system a4, set b0 | remove-all a | set b0 | set b0", .harsh = true},
+    {"two-closers", "fill a5 | remove-all a | remove-all a | system a5"},
+    {"detach", "fill a5, clear a2 | dispose a | set a2, set a0 | set a5, take a1"},
+    {"filter", "fill a4, system a4 | remove-all a | set a0, get a4 | system a1"},
+    {"filter-array", "fill a2, system a2 | remove-all a | set a0, get a2 | system a1"},
+
+    /* The trie (I17). A table splits when it is rebuilt for five objects. */
+    {"split",
+     "set a0, set b0, set c0, set d0 | set e0, set f0 | set g0, get e0 | retained a0, clear b0"},
+    {"two-branches", "set a0, set b0, set c0, set d0, set e0, set f0, set g0 | "
+     "set a0, set a0 | set b0, set b0, get a0 | set c0, get b0"},
+    {"merge", "set a0, set b0, set c0, set d0, set e0, set f0, dispose c, dispose d | "
+     "dispose a, dispose b, collect | dispose e, get f0 | set c0"},
+
+    /* Walks, which pin a table and then read it outside any section (I16). */
+    {"sweep", "fill a2, set b0 | remove-if a0 | set a0, set b0, set c0, collect | retained a0"},
+    {"sweep-line",
+     "set a0, set c0 | remove-if g0 | dispose a, set b1, set b2 | set c0, set c0", .calm = true},
+    {"sweep-record", "fill a5 | remove-if a0 | set a0, set a5, dispose a, collect | remove-if a1"},
 
     /* Reclamation. */
-    {"collect", {RECORD}, .threads = {{{SET, A, 0}, {DISPOSE, A, 0}},
-                                      {{GET, A, 1}, {SET, B, 0}},
-                                      {{COLLECT, A, 0}, {COLLECT, A, 0}}}},
-    {"reclaimer", {RECORD, {SET, B, 0}, {SET, B, 1}, {SET, B, 2}},
-     .threads = {{{DISPOSE, A, 0}}, {{GET, A, 0}, {DISPOSE, B, 0}}}, .reclaimer = true},
-    {"brief-heaps", {{GET, A, 0}},
-     .threads = {{{BRIEF_HEAP, A, 1}}, {{BRIEF_HEAP, A, 0}, {BRIEF_HEAP, A, 0}}}},
-    {"two-collectors", {RECORD, {SET, B, 0}, {SET, B, 1}, {SET, B, 2}},
-     .threads = {{{DISPOSE, A, 0}, {COLLECT, A, 0}}, {{DISPOSE, B, 0}}}, .reclaimer = true},
+    {"collect", "fill a5 | set a0, dispose a | get a1, set b0 | collect, collect"},
+    {"reclaimer", "fill a5, fill b5 | dispose a | get a0, dispose b", .reclaimer = true},
+    {"two-collectors", "fill a5, fill b5 | dispose a, collect | dispose b", .reclaimer = true},
+    {"brief-heaps", "get a0 | brief-heap 1 | brief-heap 0, brief-heap 0"},
 
-    {"drawn", .drawn = true},
+    {.name = "drawn"},
 };
 // clang-format on
 
@@ -115,28 +112,4 @@ const struct scenario *scenario_named(const char *name)
         if (strcmp(scenarios[i].name, name) == 0)
             return &scenarios[i];
     return NULL;
-}
-
-static struct step draw_step(enum verb verb, unsigned objects, unsigned keys)
-{
-    struct step step = {.verb = verb, .object = machine_random(objects)};
-    step.key = machine_random(keys);
-    return step;
-}
-
-struct scenario scenario_draw(void)
-{
-    static const enum verb verbs[] = {SET,   SET,      SET,      SET,  SET_SYSTEM, CLEAR,
-                                      GET,   RETAINED, RETAINED, TAKE, GET_OR_SET, REMOVE_ALL,
-                                      VISIT, DISPOSE,  COLLECT,  EXIT};
-    struct scenario scenario = {0};
-    /* Many objects or many keys: with both, the threads would seldom meet. */
-    unsigned objects = 1 + machine_random(A_ELSEWHERE), keys = 1 + A_ELSEWHERE - objects;
-    for (unsigned count = machine_random(MAX_STEPS + 1), i = 0; i < count; i++)
-        scenario.setup[i] = draw_step(SET, objects, keys);
-    for (unsigned thread = 0; thread < MACHINE_THREADS; thread++)
-        for (unsigned count = 1 + machine_random(3), i = 0; i < count; i++)
-            scenario.threads[thread][i] =
-                draw_step(verbs[machine_random(sizeof verbs / sizeof *verbs)], objects, keys);
-    return scenario;
 }

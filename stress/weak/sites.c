@@ -152,7 +152,7 @@ uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t o
     if (op == ATOMIC_LOAD)
         return machine_load(word, order, &place);
     if (op == ATOMIC_STORE) {
-        machine_store(word, operand, order, &place);
+        machine_store(word, operand, order, given == memory_order_relaxed, &place);
         return 0;
     }
     if (op != ATOMIC_CAS)

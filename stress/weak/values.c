@@ -2,7 +2,7 @@
 
 #include "machine.h"
 
-enum { MAX_VALUES = 32, MAX_RETAINS = 64 };
+enum { MAX_VALUES = 48, MAX_RETAINS = 64 };
 
 /* Relacy applies the changes to a count in the order in which it runs them. Hardware may put off a
  * retain until something happens after it, so each retain also keeps the count without itself and
