@@ -7,7 +7,7 @@
 #include "store.h"
 
 struct slot {
-    atomic_word references;
+    atomic_word references; /* as for any reference count, acq_rel would do */
     void *word;
 };
 
@@ -19,7 +19,7 @@ void assoc_slot_release(assoc_store *store, uintptr_t key, uintptr_t slot);
 
 INLINE void slot_retain(uintptr_t slot)
 {
-    fetch_add(&((struct slot *)slot)->references, 1);
+    fetch_add(&((struct slot *)slot)->references, 1); /* it is held, so relaxed would do */
 }
 
 /* Returns the target with a reference, or NULL if it is dead. */

@@ -7,7 +7,7 @@
 
 struct spares {
     struct spare_bin {
-        alignas(CACHE_LINE) atomic_word busy;
+        alignas(CACHE_LINE) atomic_word busy; /* a try-lock, for which acq_rel would do */
         atomic_word bytes;
         struct block *lists[2];
         size_t counts[2];

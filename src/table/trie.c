@@ -100,7 +100,7 @@ bool assoc_trie_replace(struct heap *heap, atomic_word *root, uintptr_t hash, st
     size_t used;
     /* Retries when another table of the shard has been replaced. */
     do {
-        old = (void *)load(root);
+        old = (void *)load_acquire(root);
         if (copy_path(path, old, hash) != table)
             return false;
     } while (!cas(root, (uintptr_t)old, (uintptr_t)join_path(path, successor, hash, &used)));
