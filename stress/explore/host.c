@@ -45,7 +45,7 @@ static void on_callback(enum event event, const void *subject)
         run_nested((struct frame *)call);
     if (event == ON_VISITOR || event == ON_RETAIN || event == ON_RELEASE)
         scheduler_step(STEP_OTHER);
-    if (event == ON_RELEASED && call->kind == CALL_DISPOSE)
+    if (event == ON_RELEASED && call->noted && call->kind == CALL_DISPOSE)
         call->noted->last_release = history_tick(&host_history);
     if (event == ON_FIRST_ASSOCIATION)
         TRACE("first_association");
@@ -145,8 +145,8 @@ static void live_briefly(void)
 static const struct {
     enum call_kind kind;
     bool offers; /* a new value */
-    void (*other)(void);
     bool may_wait;
+    void (*other)(void);
 } meanings[DO_CROWD] = {
     [DO_SET] = {CALL_SET, .offers = true},
     [DO_CLEAR] = {.kind = CALL_SET},

@@ -3,8 +3,6 @@
 #include "check.h"
 #include "tally.h"
 
-const uintptr_t tiny_hash_mask = 0xffc00000fff80301; /* two tags, and 1,024 home groups */
-
 void *immortal;
 static void (*interlude)(enum event event, void *subject);
 

@@ -16,9 +16,6 @@ static size_t run_count;
 
 size_t key_count;
 
-/* Leaves two tags, and drops a quarter of the other bits, whichever of them choose the group. */
-const uintptr_t tiny_hash_mask = 0x7777777777777701;
-
 void add_test(const char *name, action *body, bool sized)
 {
     static const size_t key_counts[] = {1, 2, 3, 4, MAX_KEYS};

@@ -2,8 +2,6 @@
 #ifndef SUPPORT_TINY_TUNING_H
 #define SUPPORT_TINY_TUNING_H
 
-#include <stdint.h>
-
 #define ASSOC_GROUP_LINES 2
 #define ASSOC_SHRINK_PERIOD 1
 #define ASSOC_DENSE_GROUPS 3
@@ -13,6 +11,8 @@
 #define ASSOC_LANES 2
 
 #ifdef ASSOC_CHECKED_ATOMICS
+
+#include <stdint.h>
 
 /* A scheduler sets these for each run. No one setting would do: quick wear, for one, forces a
  * rebuild and so would hide a livelock. */

@@ -43,9 +43,9 @@ struct history_call {
     uint64_t returned;
     uint64_t last_release; /* optional: a dispose must find the object empty after this time */
 
-    assoc_status status;
     uintptr_t result;           /* gets, take, visit, and get-or-set's winner */
     assoc_policy result_policy; /* take and visit */
+    assoc_status status;
     bool borrowed;          /* optional: a get, in a store with `autorelease`, did not call it */
     bool first_association; /* the callback ran in this call */
     size_t release_count;

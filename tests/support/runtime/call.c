@@ -37,6 +37,7 @@ static bool visitor(void *argument, void *object, const void *key, void *value, 
 static void make_visit(assoc_store *on, struct call *call)
 {
     struct visit *visit = call->visit;
+    require(visit);
     memset(visit->seen, 0, visit->objects * visit->keys * sizeof *visit->seen);
     visit->entries = 0;
     if (visit->stopped)
@@ -153,7 +154,7 @@ void call_make(struct call *call)
     here.call = outer;
 
     uint64_t returned = call->history ? history_tick(call->history) : 0;
-    if (call->noted)
+    if (call->history && call->noted)
         note_outcome(call, returned);
     else if (call->history && call->visit && call->status == ASSOC_OK)
         note_reads(call, invoked, returned);
