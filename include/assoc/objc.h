@@ -28,6 +28,12 @@
 #define OBJC_ASSOCIATION_RETAIN ASSOC_RETAIN
 #define OBJC_ASSOCIATION_COPY ASSOC_COPY
 
+/* On libobjc2 only: holds a value as a __weak variable does, so that it reads as nil once it has
+ * died. Its sets and gets go through the runtime's weak references, which take a global lock. */
+#ifdef __GNUSTEP_RUNTIME__
+#define OBJC_ASSOCIATION_WEAK ASSOC_WEAK
+#endif
+
 /* GNUstep Base after 1.31.1 defines the three calls too. The library exports them under a second
  * name as well, which reaches it in any link order. */
 #define objc_setAssociatedObject assoc_objc_set
@@ -49,7 +55,8 @@ extern "C" {
 void objc_setAssociatedObject(id object, const void *key, id value, objc_AssociationPolicy policy);
 
 /* Returns the value under `key`, or nil. The two atomic policies keep it alive against a concurrent
- * write. On libobjc2 the two nonatomic ones do too, as in that runtime's own getter.
+ * write. On libobjc2 the two nonatomic ones do too, as in that runtime's own getter, and so
+ * does the weak one.
  * Progress:  lock-free.
  * Ordering:  linearizable; sees all that the setter wrote before storing the value.
  * Messages:  -retain, then -autorelease, under those policies. */

@@ -5,6 +5,9 @@
 id objc_retain(id object);
 void objc_release(id object);
 id objc_autorelease(id object);
+id objc_initWeak(id *slot, id target);
+id objc_loadWeakRetained(id *slot);
+void objc_destroyWeak(id *slot);
 IMP objc_msg_lookup(id receiver, SEL selector);
 
 static _Atomic(SEL) copy_selector, note_selector;
@@ -36,6 +39,26 @@ static void autorelease(void *context, void *value)
     objc_autorelease(value);
 }
 
+/* A target that is already dying leaves the slot nil, and so makes an entry that is dead. */
+static bool weak_init(void *context, void **slot, void *target)
+{
+    (void)context;
+    objc_initWeak((id *)slot, target);
+    return true;
+}
+
+static void *weak_load(void *context, void **slot)
+{
+    (void)context;
+    return objc_loadWeakRetained((id *)slot);
+}
+
+static void weak_destroy(void *context, void **slot)
+{
+    (void)context;
+    objc_destroyWeak((id *)slot);
+}
+
 /* To say that a class lacks a method, this runtime takes a global lock. So it is asked only in the
  * rare program that might have this one. */
 static void note_first_association(void *context, void *object)
@@ -57,6 +80,9 @@ assoc_config assoc_objc_messages(void)
         .release = release,
         .copy = copy,
         .autorelease = autorelease,
+        .weak_init = weak_init,
+        .weak_load = weak_load,
+        .weak_destroy = weak_destroy,
         .first_association = note_first_association,
     };
 }

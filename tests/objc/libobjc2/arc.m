@@ -81,12 +81,40 @@ TEST(a_root_keeps_its_own_destructor_which_runs_first)
     assert_true(value_outlived_ivar);
 }
 
+TEST(a_weak_value_reads_as_nil_once_it_has_died)
+{
+    __attribute__((objc_precise_lifetime)) id owner = [Root new];
+    @autoreleasepool {
+        __attribute__((objc_precise_lifetime)) id value = [Root new];
+        objc_setAssociatedObject(owner, &key, value, OBJC_ASSOCIATION_WEAK);
+        assert_true(objc_getAssociatedObject(owner, &key) == value);
+    }
+    assert_int_equal(live, 1);
+    assert_null(peek(owner, &key));
+    attach(owner, &key);
+    assert_non_null(peek(owner, &key));
+}
+
+TEST(a_weak_value_may_be_its_owner_or_outlive_it)
+{
+    __attribute__((objc_precise_lifetime)) id survivor = [Root new];
+    @autoreleasepool {
+        id owner = [Root new];
+        objc_setAssociatedObject(owner, &key, owner, OBJC_ASSOCIATION_WEAK);
+        objc_setAssociatedObject(owner, NULL, survivor, OBJC_ASSOCIATION_WEAK);
+        assert_true(objc_getAssociatedObject(owner, &key) == owner);
+    }
+    assert_int_equal(live, 1);
+}
+
 int test_arc(void)
 {
     const struct CMUnitTest tests[] = {
         NO_LEAKS(the_classic_category_property_works),
         NO_LEAKS(a_block_keeps_what_it_captured_as_long_as_its_owner_lives),
         NO_LEAKS(a_root_keeps_its_own_destructor_which_runs_first),
+        NO_LEAKS(a_weak_value_reads_as_nil_once_it_has_died),
+        NO_LEAKS(a_weak_value_may_be_its_owner_or_outlive_it),
     };
     return cmocka_run_group_tests_name("ARC", tests, NULL, NULL);
 }

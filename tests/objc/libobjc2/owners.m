@@ -91,7 +91,7 @@ TEST(a_block_is_copied_off_the_stack)
     objc_release(owner);
 }
 
-TEST(a_heap_block_may_own)
+TEST(a_heap_block_may_own_and_be_held_weakly)
 {
     int captured = 1;
     id block = (id)Block_copy(^{
@@ -100,7 +100,10 @@ TEST(a_heap_block_may_own)
     attach(block, &key);
     Block_release(Block_copy(block));
     assert_non_null(peek(block, &key));
+    objc_setAssociatedObject(objc_getClass("Root"), &key, block, OBJC_ASSOCIATION_WEAK);
+    assert_ptr_equal(peek(objc_getClass("Root"), &key), block);
     Block_release(block);
+    assert_null(peek(objc_getClass("Root"), &key));
 }
 
 TEST(a_tagged_pointer_may_be_value_and_owner)
@@ -108,6 +111,8 @@ TEST(a_tagged_pointer_may_be_value_and_owner)
     assert_true(objc_registerSmallObjectClass_np(new_root_class("Tagged"), 1));
     id tagged = (id)(uintptr_t)0x1231, owner = [Root new];
     objc_setAssociatedObject(owner, &key, tagged, OBJC_ASSOCIATION_RETAIN);
+    assert_ptr_equal(peek(owner, &key), tagged);
+    objc_setAssociatedObject(owner, &key, tagged, OBJC_ASSOCIATION_WEAK);
     assert_ptr_equal(peek(owner, &key), tagged);
     objc_release(owner);
 
@@ -208,31 +213,50 @@ TEST(a_dying_value_may_set_the_same_key)
 
 enum { ROUNDS = 200000 };
 
+/* Under the weak policy, each value dies as this thread lets go of it. */
+static objc_AssociationPolicy racing_policy;
+
 static void *keep_replacing(void *owner)
 {
     for (int round = 0; round < ROUNDS; round++) {
         id value = [Root new];
-        objc_setAssociatedObject(owner, &key, value, OBJC_ASSOCIATION_RETAIN);
+        objc_setAssociatedObject(owner, &key, value, racing_policy);
         objc_release(value);
     }
     return NULL;
 }
 
-TEST(an_atomic_get_may_race_a_set)
+static void race_gets_and_sets(objc_AssociationPolicy policy)
 {
+    racing_policy = policy;
     id owner = [Root new];
     attach(owner, &key);
     pthread_t setter;
     assert_int_equal(pthread_create(&setter, NULL, keep_replacing, owner), 0);
-    long dead = 0;
+    Class root = objc_getClass("Root");
+    long wrong = 0;
     for (int round = 0; round < ROUNDS; round++) {
         @autoreleasepool {
-            dead += object_getRetainCount_np(objc_getAssociatedObject(owner, &key)) - 1 > 2;
+            id got = objc_getAssociatedObject(owner, &key);
+            if (got)
+                wrong += object_getRetainCount_np(got) == 0 || object_getClass(got) != root;
+            else
+                wrong += policy != OBJC_ASSOCIATION_WEAK;
         }
     }
     assert_int_equal(pthread_join(setter, NULL), 0);
-    assert_int_equal(dead, 0);
+    assert_int_equal(wrong, 0);
     objc_release(owner);
+}
+
+TEST(an_atomic_get_may_race_a_set)
+{
+    race_gets_and_sets(OBJC_ASSOCIATION_RETAIN);
+}
+
+TEST(a_weak_get_may_race_a_set_and_a_death)
+{
+    race_gets_and_sets(OBJC_ASSOCIATION_WEAK);
 }
 
 int main(void)
@@ -242,15 +266,16 @@ int main(void)
         NO_LEAKS(an_owner_gets_no_hidden_class_and_takes_its_values_with_it),
         NO_LEAKS(a_nonatomic_get_outlives_the_association),
         NO_LEAKS(a_block_is_copied_off_the_stack),
-        NO_LEAKS(a_heap_block_may_own),
+        NO_LEAKS(a_heap_block_may_own_and_be_held_weakly),
         NO_LEAKS(a_tagged_pointer_may_be_value_and_owner),
         NO_LEAKS(an_owner_may_be_synchronized_on),
         NO_LEAKS(an_owner_may_move_under_another_root),
         NO_LEAKS(a_dying_value_may_set_the_same_key),
         NO_LEAKS(an_atomic_get_may_race_a_set),
+        NO_LEAKS(a_weak_get_may_race_a_set_and_a_death),
         NO_LEAKS(a_disposed_class_takes_its_values_and_its_ban_with_it),
         NO_LEAKS(a_clone_inherits_until_it_sets),
-        NO_LEAKS(a_heap_block_may_own), /* again, on that path */
+        NO_LEAKS(a_heap_block_may_own_and_be_held_weakly), /* again, on that path */
     };
     int failed = test_arc();
     return failed + cmocka_run_group_tests_name("owners", tests, NULL, NULL) != 0;
