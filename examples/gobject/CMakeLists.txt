@@ -1,5 +1,5 @@
 # GLib is not instrumented, and its own locks are invisible to ThreadSanitizer.
-if(ASSOC_SANITIZED OR CMAKE_CROSSCOMPILING)
+if(ASSOC_TSAN OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 find_package(PkgConfig REQUIRED)
@@ -13,12 +13,11 @@ endif()
 add_library(gobject_associations STATIC associations.c)
 target_link_libraries(gobject_associations PUBLIC assoc::assoc PkgConfig::GOBJECT)
 
-add_executable(example_gobject main.c)
+add_example(gobject main.c)
 add_executable(gobject_benchmark benchmark.c)
 target_link_libraries(example_gobject PRIVATE gobject_associations)
 target_link_libraries(gobject_benchmark PRIVATE gobject_associations)
 
-add_test(NAME example.gobject COMMAND example_gobject)
 add_test(NAME example.gobject_benchmark COMMAND gobject_benchmark --operations 100)
 set_tests_properties(example.gobject example.gobject_benchmark PROPERTIES TIMEOUT 60
                      ENVIRONMENT G_DEBUG=fatal-warnings)

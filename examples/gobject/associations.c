@@ -15,6 +15,25 @@ static void release(G_GNUC_UNUSED void *context, void *value)
     g_object_unref(value);
 }
 
+/* A GWeakRef is one word that must not move, which is what a slot is. */
+G_STATIC_ASSERT(sizeof(GWeakRef) == sizeof(void *));
+
+static bool weak_init(G_GNUC_UNUSED void *context, void **slot, void *target)
+{
+    g_weak_ref_init((GWeakRef *)slot, target);
+    return true;
+}
+
+static void *weak_load(G_GNUC_UNUSED void *context, void **slot)
+{
+    return g_weak_ref_get((GWeakRef *)slot);
+}
+
+static void weak_destroy(G_GNUC_UNUSED void *context, void **slot)
+{
+    g_weak_ref_clear((GWeakRef *)slot);
+}
+
 static void on_finalize(void *owner)
 {
     assoc_dispose(store, owner);
@@ -38,13 +57,25 @@ void associations_init(void)
 {
     hook = g_quark_from_static_string("associations");
     assoc_config config = {
-        .size = sizeof config, .retain = retain, .release = release, .first_association = watch};
+        .size = sizeof config,
+        .retain = retain,
+        .release = release,
+        .first_association = watch,
+        .weak_init = weak_init,
+        .weak_load = weak_load,
+        .weak_destroy = weak_destroy,
+    };
     check(assoc_store_create(&config, &store));
 }
 
 void association_set(GObject *owner, const void *key, GObject *value)
 {
     check(assoc_set(store, owner, key, value, ASSOC_RETAIN_NONATOMIC));
+}
+
+void association_set_weak(GObject *owner, const void *key, GObject *value)
+{
+    check(assoc_set(store, owner, key, value, ASSOC_WEAK));
 }
 
 GObject *association_dup(GObject *owner, const void *key)

@@ -11,7 +11,11 @@ void associations_init(void);
  * call this once GObject's own finalize has begun on `owner`. */
 void association_set(GObject *owner, const void *key, GObject *value);
 
-/* Returns a new reference, or NULL. It is safe against a concurrent set. */
+/* The same, but keeps no reference: the key reads as empty once `value` has been disposed of. */
+void association_set_weak(GObject *owner, const void *key, GObject *value);
+
+/* Returns a new reference, or NULL. It is safe against a concurrent set, and against the death of
+ * a weak value. */
 GObject *association_dup(GObject *owner, const void *key);
 
 /* Returns a borrowed pointer, or NULL. */

@@ -1,9 +1,10 @@
-/* Threads race on one owner's key, with values that are owners too. Every object must die. */
+/* Threads race on one owner's two keys, a strong and a weak one, with values that are owners too.
+ * Every object must die. */
 #include "associations.h"
 
 enum { THREADS = 4, ROUNDS = 20000 };
 
-static char key;
+static char key, weak_key;
 static int live;
 
 static void count_death(G_GNUC_UNUSED void *object)
@@ -32,10 +33,17 @@ static void *race(void *owner)
         GObject *value = new_object();
         g_assert_null(association_peek(value, &key));
         give(value, new_object());
+        association_set_weak(value, &weak_key, owner); /* a strong one would be a cycle */
+        association_set_weak(owner, &weak_key, value);
         give(owner, value);
 
         g_autoptr(GObject) current = association_dup(owner, &key);
         g_assert_true(G_IS_OBJECT(association_peek(current, &key)));
+        g_assert_true(association_peek(current, &weak_key) == owner);
+
+        /* Another thread may be dropping this one. If it comes back at all, it is whole. */
+        g_autoptr(GObject) recent = association_dup(owner, &weak_key);
+        g_assert_true(!recent || G_IS_OBJECT(association_peek(recent, &key)));
     }
     return NULL;
 }
@@ -52,8 +60,16 @@ int main(void)
         g_thread_join(threads[t]);
     g_assert_cmpint(live, ==, 3);
 
+    GObject *target = new_object();
+    association_set_weak(owner, &weak_key, target);
+    g_assert_true(association_peek(owner, &weak_key) == target);
+    g_object_unref(target);
+    g_assert_cmpint(live, ==, 3);
+    g_assert_null(association_dup(owner, &weak_key));
+
     /* A value survives a second first association, and a dispose: only finalize ends it. */
     association_set(owner, &key, NULL);
+    association_set(owner, &weak_key, NULL);
     give(owner, new_object());
     g_object_run_dispose(owner);
     g_assert_cmpint(live, ==, 2);

@@ -1,5 +1,1 @@
-find_package(Threads REQUIRED)
-add_executable(example_runtime main.c pool.c runtime.c weak.c)
-target_link_libraries(example_runtime PRIVATE assoc::assoc Threads::Threads)
-add_test(NAME example.runtime COMMAND example_runtime)
-set_tests_properties(example.runtime PROPERTIES TIMEOUT 60)
+add_example(runtime main.c pool.c runtime.c)

@@ -1,10 +1,13 @@
-/* Objects, and all that ties them to the store: four callbacks, and one call at death. */
+/* Objects, and all that ties them to the store: the callbacks, and one call at death.
+ *
+ * An object has two counts, as under std::make_shared. It dies with its last reference, and its
+ * memory goes with its last weak slot. So a weak load can always read the count, with no lock. */
 #include "runtime.h"
 
 #include <stdlib.h>
 
 assoc_store *associations;
-static atomic_size_t live_objects;
+static atomic_size_t allocated_objects;
 
 void *object_new(size_t size, void (*finalize)(object *self))
 {
@@ -12,8 +15,9 @@ void *object_new(size_t size, void (*finalize)(object *self))
     if (!self)
         abort();
     atomic_init(&self->references, 1);
+    atomic_init(&self->weak_references, 1);
     self->finalize = finalize;
-    atomic_fetch_add_explicit(&live_objects, 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&allocated_objects, 1, memory_order_relaxed);
     return self;
 }
 
@@ -21,6 +25,14 @@ void *object_retain(object *self)
 {
     atomic_fetch_add_explicit(&self->references, 1, memory_order_relaxed);
     return self;
+}
+
+static void release_weakly(object *self)
+{
+    if (atomic_fetch_sub_explicit(&self->weak_references, 1, memory_order_acq_rel) > 1)
+        return;
+    free(self);
+    atomic_fetch_sub_explicit(&allocated_objects, 1, memory_order_relaxed);
 }
 
 void object_release(object *self)
@@ -32,10 +44,7 @@ void object_release(object *self)
         self->finalize(self);
     if (self->has_associations)
         assoc_dispose(associations, self);
-    if (self->weak)
-        weak_ref_clear(self->weak);
-    free(self);
-    atomic_fetch_sub_explicit(&live_objects, 1, memory_order_relaxed);
+    release_weakly(self);
 }
 
 static void *retain(void *context, void *value)
@@ -56,6 +65,31 @@ static void autorelease(void *context, void *value)
     object_autorelease(value);
 }
 
+static bool weak_init(void *context, void **slot, void *target)
+{
+    (void)context;
+    atomic_fetch_add_explicit(&((object *)target)->weak_references, 1, memory_order_relaxed);
+    *slot = target;
+    return true;
+}
+
+static void *weak_load(void *context, void **slot)
+{
+    (void)context;
+    object *target = *slot;
+    /* Retries when another thread has changed the count. It never rises from 0. */
+    for (size_t seen = target->references; seen > 0;)
+        if (atomic_compare_exchange_weak(&target->references, &seen, seen + 1))
+            return target;
+    return NULL;
+}
+
+static void weak_destroy(void *context, void **slot)
+{
+    (void)context;
+    release_weakly(*slot);
+}
+
 /* The setter holds a reference, so the bit is set before the owner can die. It is no shortcut for
  * a get: another thread's set may return while this callback has yet to run. */
 static void first_association(void *context, void *owner)
@@ -72,6 +106,9 @@ assoc_status runtime_start(void)
         .release = release,
         .autorelease = autorelease,
         .first_association = first_association,
+        .weak_init = weak_init,
+        .weak_load = weak_load,
+        .weak_destroy = weak_destroy,
     };
     return assoc_store_create(&config, &associations);
 }
@@ -81,7 +118,7 @@ void runtime_stop(void)
     assoc_store_destroy(associations);
 }
 
-size_t runtime_live_objects(void)
+size_t runtime_allocated_objects(void)
 {
-    return live_objects;
+    return allocated_objects;
 }

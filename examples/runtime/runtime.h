@@ -5,21 +5,19 @@
 #include <assoc/assoc.h>
 #include <stdatomic.h>
 
-typedef struct weak_ref weak_ref;
-
 /* The first member of every object. */
 typedef struct object {
     atomic_size_t references;
+    atomic_size_t weak_references;         /* one for each weak slot, and one while it lives */
     atomic_bool has_associations;          /* spares most deaths a call of assoc_dispose */
-    _Atomic(weak_ref *) weak;              /* made when first asked for */
     void (*finalize)(struct object *self); /* may be NULL */
 } object;
 
-/* runtime.c. The store's values are objects, held under ASSOC_RETAIN or ASSOC_RETAIN_NONATOMIC. */
+/* runtime.c. The store's values are objects, retained or held under ASSOC_WEAK. */
 extern assoc_store *associations;
 assoc_status runtime_start(void);
 void runtime_stop(void);
-size_t runtime_live_objects(void);
+size_t runtime_allocated_objects(void);
 
 /* Returns `size` zeroed bytes that begin with an object, with one reference. */
 void *object_new(size_t size, void (*finalize)(object *self));
@@ -30,10 +28,5 @@ void object_release(object *self);
 size_t pool_push(void);
 void pool_pop(size_t pool);
 void object_autorelease(object *self);
-
-/* weak.c. The getter returns a reference for the caller, or NULL once the target has died. */
-assoc_status object_set_weak(object *owner, const void *key, object *target);
-void *object_get_weak(const object *owner, const void *key);
-void weak_ref_clear(weak_ref *ref);
 
 #endif

@@ -1,0 +1,188 @@
+/* What lives and what dies, first on one thread. Then threads use the table while others collect
+ * garbage, collect the store, run finalizers and fork. */
+#include "../require.h"
+#include "ephemerons.h"
+
+#include <stdatomic.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* The collector is conservative, so a stale word may keep a few STRAYS of MANY dead objects. */
+enum { MANY = 1000, STRAYS = 10, FORKS = 10, COLLECTIONS = 100 };
+
+typedef struct node {
+    struct node *link;
+    size_t number;
+} node;
+
+static node *volatile roots[MANY];
+static GC_hidden_pointer watched[MANY]; /* the collector zeroes each when its object dies */
+static void *name;                      /* a key that stays alive */
+
+static node *node_new(node *link, size_t number)
+{
+    node *self = owner_new(sizeof *self);
+    require(self, "there is memory");
+    *self = (node){link, number};
+    return self;
+}
+
+/* Gives the owner a value that points back at it, and has its number. */
+static node *attach(node *owner, const void *key)
+{
+    node *value = node_new(owner, owner->number);
+    require_ok(ephemeron_set(owner, key, value));
+    return value;
+}
+
+static bool is_attached(const node *owner, const void *key)
+{
+    const node *value = ephemeron_get(owner, key);
+    return value && value->link == owner && value->number == owner->number;
+}
+
+static void watch(size_t i, node *value)
+{
+    GC_unregister_disappearing_link((void **)&watched[i]); /* from a stray */
+    watched[i] = GC_HIDE_POINTER(value);
+    GC_general_register_disappearing_link((void **)&watched[i], value);
+}
+
+static size_t count_survivors(void)
+{
+    GC_gcollect();
+    size_t count = 0;
+    for (size_t i = 0; i < MANY; i++)
+        count += watched[i] != 0;
+    return count;
+}
+
+static void drop_roots(void)
+{
+    for (size_t i = 0; i < MANY; i++)
+        roots[i] = NULL;
+}
+
+static void values_live_as_long_as_their_owners(void)
+{
+    for (size_t i = 0; i < MANY; i++) {
+        roots[i] = node_new(NULL, i);
+        watch(i, attach(attach(roots[i], name), name));
+    }
+    require(count_survivors() == MANY, "an owner keeps its value, and that value's value");
+    drop_roots();
+    require(count_survivors() <= STRAYS, "a value that points at its owner dies with it");
+    require(count_associations(ephemerons) / 2 <= STRAYS, "a dead owner's entries go");
+}
+
+static void entries_go_with_their_keys(void)
+{
+    node *owner = node_new(NULL, 1);
+    size_t before = count_associations(ephemerons);
+    for (size_t i = 0; i < MANY; i++) {
+        roots[i] = node_new(NULL, i);
+        watch(i, attach(owner, roots[i]));
+    }
+    require(count_survivors() == MANY, "an entry with a live key stays");
+    drop_roots();
+    GC_gcollect();
+    require(count_associations(ephemerons) <= before + STRAYS, "a dead key's entry goes");
+    require(count_survivors() <= STRAYS, "its value goes in the next collection");
+    for (size_t i = 0; i < MANY; i++)
+        require(!ephemeron_get(owner, node_new(NULL, i)), "a new key inherits nothing");
+
+    require(ephemeron_set(owner, &name, owner) == ASSOC_INVALID, "a static key is refused");
+    require(ephemeron_set(name, name, owner) == ASSOC_INVALID, "so is an owner of another kind");
+}
+
+static atomic_bool finished;
+static atomic_size_t finalized;
+
+static void finalize(void *owner, void *unused)
+{
+    (void)unused;
+    require(is_attached(owner, name), "a finalizer finds its object's values");
+    attach(owner, name);
+    finalized++;
+}
+
+static void use_a_new_owner(size_t number)
+{
+    node *owner = node_new(NULL, number);
+    require(!ephemeron_get(owner, name), "a new owner inherits nothing");
+    attach(owner, name);
+    if (number % 16 == 0)
+        GC_register_finalizer_no_order(owner, finalize, NULL, NULL, NULL);
+    const node *value = ephemeron_get(owner, name);
+    require(value && value->number == number, "a get may be its owner's last use");
+}
+
+static void *work(void *shared)
+{
+    for (size_t number = 0; !finished; number++) {
+        use_a_new_owner(number);
+        attach(shared, name);
+        require(is_attached(shared, name), "a value that is being replaced is not collected");
+    }
+    return NULL;
+}
+
+static void *collect_garbage(void *unused)
+{
+    for (; !finished; usleep(1000)) {
+        GC_gcollect();
+        GC_invoke_finalizers();
+    }
+    return unused;
+}
+
+static void *collect_the_store(void *unused)
+{
+    for (; !finished; usleep(1000))
+        assoc_collect(ephemerons);
+    return unused;
+}
+
+static void collect_in_a_child(node *shared)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(30); /* it must not outlive a parent that has been timed out */
+        use_a_new_owner(1);
+        GC_gcollect();
+        _exit(!is_attached(shared, name));
+    }
+    int status = -1;
+    require(child > 0 && waitpid(child, &status, 0) == child, "a child runs");
+    require(status == 0, "a forked child can use the table and collect");
+}
+
+static void everything_at_once(void)
+{
+    node *shared = node_new(NULL, 1);
+    attach(shared, name);
+    void *(*const jobs[])(void *) = {work, work, collect_garbage, collect_the_store};
+    enum { JOBS = sizeof jobs / sizeof *jobs };
+    pthread_t threads[JOBS];
+    for (size_t i = 0; i < JOBS; i++)
+        require(pthread_create(&threads[i], NULL, jobs[i], shared) == 0, "a thread starts");
+    for (size_t i = 0; i < FORKS || GC_get_gc_no() < COLLECTIONS || finalized < MANY; i++)
+        collect_in_a_child(shared);
+    finished = true;
+    for (size_t i = 0; i < JOBS; i++)
+        pthread_join(threads[i], NULL);
+}
+
+int main(void)
+{
+    GC_set_java_finalization(1); /* an unordered finalizer's object keeps what it reaches */
+    GC_set_finalize_on_demand(1);
+    require_ok(ephemerons_start());
+    name = GC_MALLOC_ATOMIC(1);
+
+    values_live_as_long_as_their_owners();
+    entries_go_with_their_keys();
+    everything_at_once();
+    printf("%zu collections, %zu finalizers\n", (size_t)GC_get_gc_no(), (size_t)finalized);
+    return 0;
+}

@@ -1,0 +1,64 @@
+// An intrusive pointer, standing in for the one that your program has.
+#ifndef EXAMPLE_REF_HPP
+#define EXAMPLE_REF_HPP
+
+#include <atomic>
+#include <utility>
+
+// The base of a T that counts its references. It starts with one. Nothing here is virtual.
+template <class T> class Counted
+{
+public:
+    void retain() noexcept
+    {
+        references++;
+    }
+    void release() noexcept
+    {
+        if (--references == 0)
+            delete static_cast<T *>(this);
+    }
+    long use_count() const noexcept
+    {
+        return references;
+    }
+
+private:
+    std::atomic<long> references{1};
+};
+
+template <class T> class Ref
+{
+public:
+    explicit Ref(T *adopted = nullptr) noexcept : pointer(adopted)
+    {
+    }
+    Ref(const Ref &other) noexcept : pointer(other.pointer)
+    {
+        if (pointer)
+            pointer->retain();
+    }
+    Ref &operator=(Ref other) noexcept
+    {
+        std::swap(pointer, other.pointer);
+        return *this;
+    }
+    ~Ref()
+    {
+        if (pointer)
+            pointer->release();
+    }
+    T *get() const noexcept
+    {
+        return pointer;
+    }
+    T *operator->() const noexcept
+    {
+        return pointer;
+    }
+
+private:
+    T *pointer;
+};
+
+#endif
