@@ -3,6 +3,7 @@
 #include "scheduler.h"
 #include "trace.h"
 
+#include <runtime/call.h>
 #include <string.h>
 
 enum { UNIT = 64, UNITS = ARENA_BYTES / UNIT, BLOCKS = 64, POISON = 0xdb };
@@ -111,11 +112,28 @@ bool arena_is_private(const void *word)
     return block && block->owner == scheduler_self();
 }
 
-void arena_publish(uintptr_t written)
+/* Publishes the private blocks that these bytes point to, and so on from those. */
+static void publish_from(const void *start, size_t size)
 {
-    struct block *block = live_block_at(written - (uintptr_t)memory);
-    if (block)
-        block->owner = NOBODY;
+    for (size_t at = 0; at < size; at += sizeof(uintptr_t)) {
+        uintptr_t pointer;
+        memcpy(&pointer, (const char *)start + at, sizeof pointer);
+        struct block *block = live_block_at(pointer - (uintptr_t)memory);
+        if (block && block->owner == scheduler_self()) {
+            block->owner = NOBODY;
+            publish_from(memory + block->offset, block->size);
+        }
+    }
+}
+
+void arena_note_write(const void *word, uintptr_t written)
+{
+    const struct block *block = live_block_at((uintptr_t)word - (uintptr_t)memory);
+    if (block && block->owner != NOBODY)
+        return;
+    publish_from(&written, sizeof written);
+    if (block && block->offset == arena_offset(store) && !written && (uintptr_t)word % UNIT == 0)
+        publish_from(word, UNIT);
 }
 
 void arena_check_access(const void *word)

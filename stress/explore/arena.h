@@ -15,10 +15,11 @@ void arena_deallocate(void *context, void *block, size_t size, size_t alignment)
 /* Fails `count` allocations, after the next `skip`. */
 void arena_plan_failures(unsigned skip, unsigned count);
 
-/* A block is private to the thread that allocated it until an atomic write of its address. Steps
- * in it commute with those of other threads, so they need not be scheduled. */
+/* A block is private to the thread that allocated it, until that makes it reachable: by an atomic
+ * write to a shared word, or by opening a lock of the store's, which guards the rest of its cache
+ * line. Steps in a private block commute with those of other threads, and are not scheduled. */
 bool arena_is_private(const void *word);
-void arena_publish(uintptr_t written);
+void arena_note_write(const void *word, uintptr_t written);
 
 /* Fails the run if `word` is in the arena but not in a live block that this thread may know. */
 void arena_check_access(const void *word);

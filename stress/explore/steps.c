@@ -44,7 +44,7 @@ uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t o
     trace_note(code, format, arena_offset(word), old, new);
     arena_check_access(word);
     if (op != ATOMIC_LOAD) {
-        arena_publish(new);
+        arena_note_write(word, new);
         atomic_store_explicit(&word->bits, new, memory_order_relaxed);
     }
     return old;
