@@ -26,10 +26,10 @@ def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Job]:
 
     largest = options.shrunk(LARGEST_STORE)
     yield job("largest", largest)
-    if "spinlock" in libraries:  # once, since no noise matters beside its one great rehash
-        yield job("slowest", largest, "spinlock")
+    for contender in SUBJECT, "spinlock", "striped":
+        if contender in libraries:
+            yield job("slowest", largest, contender)
     for _ in range(options.slow_rounds):
-        yield from (job("slowest", largest, who) for who in (SUBJECT, "striped") if who in libraries)
         for name, amounts in (SIZES | {"stride": STRIDES}).items():
             yield from (job(name, amount) for amount in amounts)
 

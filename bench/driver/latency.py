@@ -10,7 +10,7 @@ from .runner import Job
 from .table import Table, counted, duration
 
 SECTION = "latency"
-MILLISECONDS = 80
+MILLISECONDS = 60
 
 
 def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Job]:

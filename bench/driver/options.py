@@ -110,9 +110,9 @@ def make_parser() -> argparse.ArgumentParser:
     add("--threads", type=thread_counts, metavar="LIST",
         help="default: 1, 2, 8, and powers of two up to the number of cores")
     add("--rounds", type=count_up_to(1000), metavar="N",
-        help="default: 24 of throughput (a sixth with more threads than cores), else 3")
+        help="default: 20 of throughput (a seventh with more threads than cores), else 3")
     add("--milliseconds", type=count_up_to(60000), metavar="N",
-        help="the length of one timed run; default: 4, or 24 with more threads than cores")
+        help="the length of one timed run; default: 4, or 40 with more threads than cores")
     add("--shrink", type=count_up_to(1000), metavar="N",
         help="divide the largest stores, crowds of readers and longest runs by N, for a rehearsal")
     add("--json", type=output_file, metavar="FILE", help="save every sample")
@@ -149,7 +149,7 @@ def parse_options() -> Options:
         named_contenders=bool(given.contenders),
         libraries=dict(given.library),
         threads=given.threads or sorted({1, 2, 8, CORES, *powers_of_two}),
-        rounds=given.rounds or 24,
+        rounds=given.rounds or 20,
         slow_rounds=given.rounds or 3,
         milliseconds=given.milliseconds,
         shrink=given.shrink or 1,

@@ -33,6 +33,6 @@ def describe(options: Options, load: float) -> dict[str, str]:
         "compiler": output(compiler, "--version").splitlines()[0],
         "flags": found(r"^CMAKE_C_FLAGS_RELEASE:\w+=(.*)", cache),
         "rounds": f"{options.rounds} of {run_length(options, 1)} ms; "
-        f"{options.slow_rounds} for all but throughput",
+        f"{options.slow_rounds} for latency and most other times",
         "load before the run": f"{load:.1f}",
     } | ({"shrunk": f"{options.shrink} times"} if options.shrink > 1 else {})

@@ -18,12 +18,12 @@ ROUNDS_IN_A_PROCESS = 4
 
 def run_length(options: Options, threads: int) -> int:
     """Threads that outnumber the cores need several of the scheduler's time slices."""
-    return options.milliseconds or (24 if threads > CORES else 4)
+    return options.milliseconds or (40 if threads > CORES else 4)
 
 
 def races(options: Options, libraries: dict[str, Path], name: str, threads: int) -> Iterator[Race]:
     length = run_length(options, threads)
-    rounds = -(-options.rounds // 6) if threads > CORES else options.rounds
+    rounds = -(-options.rounds // 7) if threads > CORES else options.rounds
     at_once = rounds if name == "get_1m" else ROUNDS_IN_A_PROCESS  # that one is slow to fill
     for seed, done in enumerate(range(0, rounds, at_once), 1):
         turns = min(at_once, rounds - done)
