@@ -12,3 +12,4 @@ endif()
 
 add_example(boehm ephemerons.c main.c)
 target_link_libraries(example_boehm PRIVATE PkgConfig::BOEHM)
+target_link_options(example_boehm PRIVATE LINKER:--wrap=assoc_get) # only for a check in main.c

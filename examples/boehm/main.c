@@ -95,6 +95,31 @@ static void entries_go_with_their_keys(void)
     require(ephemeron_set(name, name, owner) == ASSOC_INVALID, "so is an owner of another kind");
 }
 
+/* The linker sends each get here, so that a collection can strike at the worst moment: inside the
+ * call, once the library has disguised the owner. */
+static bool strike;
+void *__real_assoc_get(assoc_store *store, const void *owner, const void *key);
+void *__wrap_assoc_get(assoc_store *store, const void *owner, const void *key)
+{
+    volatile GC_hidden_pointer disguised = GC_HIDE_POINTER(owner);
+    if (strike)
+        GC_gcollect();
+    return __real_assoc_get(store, GC_REVEAL_POINTER(disguised), key);
+}
+
+static void a_get_may_be_its_owners_last_use(void)
+{
+    for (size_t i = 0; i <= STRAYS; i++)
+        attach(roots[i] = node_new(NULL, i), name);
+    strike = true;
+    for (size_t i = 0; i <= STRAYS; i++) {
+        const node *owner = roots[i];
+        roots[i] = NULL;
+        require(ephemeron_get(owner, name), "an owner lives to the end of a get");
+    }
+    strike = false;
+}
+
 static atomic_bool finished;
 static atomic_size_t finalized;
 
@@ -113,8 +138,7 @@ static void use_a_new_owner(size_t number)
     attach(owner, name);
     if (number % 16 == 0)
         GC_register_finalizer_no_order(owner, finalize, NULL, NULL, NULL);
-    const node *value = ephemeron_get(owner, name);
-    require(value && value->number == number, "a get may be its owner's last use");
+    require(is_attached(owner, name), "a new value is not collected");
 }
 
 static void *work(void *shared)
@@ -127,11 +151,19 @@ static void *work(void *shared)
     return NULL;
 }
 
+static void *collect_once(void *unused)
+{
+    GC_gcollect();
+    GC_invoke_finalizers();
+    return unused;
+}
+
+/* Each time on a new thread, whose first call on the store is then under the collector's lock. */
 static void *collect_garbage(void *unused)
 {
-    for (; !finished; usleep(1000)) {
-        GC_gcollect();
-        GC_invoke_finalizers();
+    for (pthread_t thread; !finished; usleep(1000)) {
+        require(pthread_create(&thread, NULL, collect_once, NULL) == 0, "a thread starts");
+        pthread_join(thread, NULL);
     }
     return unused;
 }
@@ -182,6 +214,7 @@ int main(void)
 
     values_live_as_long_as_their_owners();
     entries_go_with_their_keys();
+    a_get_may_be_its_owners_last_use();
     everything_at_once();
     printf("%zu collections, %zu finalizers\n", (size_t)GC_get_gc_no(), (size_t)finalized);
     return 0;
