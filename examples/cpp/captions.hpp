@@ -10,7 +10,8 @@ struct Font : Counted<Font> {
     std::string family = "serif";
 };
 
-void set_caption(Object &object, std::shared_ptr<const std::string> text, const Ref<Font> &font);
+void set_caption(Object &object, std::shared_ptr<const std::string> text,
+                 const IntrusivePtr<Font> &font);
 std::string caption_of(const Object &object);
 
 #endif

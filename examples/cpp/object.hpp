@@ -5,7 +5,7 @@
 #ifndef EXAMPLE_OBJECT_HPP
 #define EXAMPLE_OBJECT_HPP
 
-#include "ref.hpp"
+#include "intrusive.hpp"
 
 #include <memory>
 
@@ -35,7 +35,7 @@ private:
 template <class Pointer> class Key;
 
 // An intrusive pointer is one word, and is stored as it is.
-template <class T> class Key<Ref<T>> : KeyBase
+template <class T> class Key<IntrusivePtr<T>> : KeyBase
 {
 public:
     constexpr Key()
@@ -45,26 +45,26 @@ public:
     }
     Key(const Key &) = delete;
 
-    void set(Object &owner, const Ref<T> &value) const
+    void set(Object &owner, const IntrusivePtr<T> &value) const
     {
         owner.set(this, value.get());
     }
-    Ref<T> get(const Object &owner) const
+    IntrusivePtr<T> get(const Object &owner) const
     {
         return adopt(owner.get_retained(this));
     }
 
     // Threads that race to create the value all get the same one.
-    Ref<T> get_or_create(Object &owner) const
+    IntrusivePtr<T> get_or_create(Object &owner) const
     {
         void *found = owner.get_retained(this);
-        return adopt(found ? found : owner.get_or_set(this, Ref<T>(new T).get()));
+        return adopt(found ? found : owner.get_or_set(this, IntrusivePtr<T>(new T).get()));
     }
 
 private:
-    static Ref<T> adopt(void *value)
+    static IntrusivePtr<T> adopt(void *value)
     {
-        return Ref<T>(static_cast<T *>(value));
+        return IntrusivePtr<T>(static_cast<T *>(value));
     }
 };
 
@@ -74,11 +74,11 @@ template <class T> class Key<std::shared_ptr<T>>
 public:
     void set(Object &owner, std::shared_ptr<T> value) const
     {
-        key.set(owner, Ref<Box>(value ? new Box(std::move(value)) : nullptr));
+        key.set(owner, IntrusivePtr<Box>(value ? new Box(std::move(value)) : nullptr));
     }
     std::shared_ptr<T> get(const Object &owner) const
     {
-        Ref<Box> box = key.get(owner);
+        IntrusivePtr<Box> box = key.get(owner);
         return box.get() ? box->value : nullptr;
     }
 
@@ -89,7 +89,7 @@ private:
         }
         std::shared_ptr<T> value;
     };
-    Key<Ref<Box>> key;
+    Key<IntrusivePtr<Box>> key;
 };
 
 #endif

@@ -1,7 +1,7 @@
 #include "usage.hpp"
 
 static constexpr Key<std::shared_ptr<User>> user_key;
-static constexpr Key<Ref<Tally>> tally_key;
+static constexpr Key<IntrusivePtr<Tally>> tally_key;
 
 void note_use(Object &object, std::shared_ptr<User> user)
 {
@@ -14,7 +14,7 @@ std::shared_ptr<User> last_user_of(const Object &object)
     return user_key.get(object);
 }
 
-Ref<Tally> tally_of(Object &object)
+IntrusivePtr<Tally> tally_of(Object &object)
 {
     return tally_key.get_or_create(object);
 }

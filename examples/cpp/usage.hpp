@@ -14,6 +14,6 @@ struct Tally : Counted<Tally> {
 
 void note_use(Object &object, std::shared_ptr<User> user);
 std::shared_ptr<User> last_user_of(const Object &object);
-Ref<Tally> tally_of(Object &object);
+IntrusivePtr<Tally> tally_of(Object &object);
 
 #endif

@@ -1,6 +1,6 @@
 // An intrusive pointer, standing in for the one that your program has.
-#ifndef EXAMPLE_REF_HPP
-#define EXAMPLE_REF_HPP
+#ifndef EXAMPLE_INTRUSIVE_HPP
+#define EXAMPLE_INTRUSIVE_HPP
 
 #include <atomic>
 #include <utility>
@@ -27,23 +27,23 @@ private:
     std::atomic<long> references{1};
 };
 
-template <class T> class Ref
+template <class T> class IntrusivePtr
 {
 public:
-    explicit Ref(T *adopted = nullptr) noexcept : pointer(adopted)
+    explicit IntrusivePtr(T *adopted = nullptr) noexcept : pointer(adopted)
     {
     }
-    Ref(const Ref &other) noexcept : pointer(other.pointer)
+    IntrusivePtr(const IntrusivePtr &other) noexcept : pointer(other.pointer)
     {
         if (pointer)
             pointer->retain();
     }
-    Ref &operator=(Ref other) noexcept
+    IntrusivePtr &operator=(IntrusivePtr other) noexcept
     {
         std::swap(pointer, other.pointer);
         return *this;
     }
-    ~Ref()
+    ~IntrusivePtr()
     {
         if (pointer)
             pointer->release();
