@@ -5,7 +5,8 @@
  * only a look at a weak entry's target could tell. */
 static enum outcome replace(uintptr_t name, struct entry old, struct held *stored)
 {
-    struct change change = change_from(name, old, stored->entry);
+    struct change change;
+    change_from(&change, name, old, stored->entry);
     enum outcome outcome = assoc_update(&stored->store->map, &change);
     if (outcome == DONE) {
         held_pass_on(stored);
@@ -49,7 +50,8 @@ static struct entry take(assoc_store *store, uintptr_t name, uintptr_t key)
         struct entry old = reading_stored(&now);
         if (!old.cell)
             return old;
-        struct change change = change_from(name, old, (struct entry){.key = key});
+        struct change change;
+        change_from(&change, name, old, (struct entry){.key = key});
         if (assoc_update(&store->map, &change) != DONE)
             continue;
         if (change.expects_weak) {

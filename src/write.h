@@ -19,31 +19,36 @@ INLINE assoc_status admit(assoc_store *store, void *object, const void *key, voi
     return ASSOC_OK;
 }
 
+/* Returns what to store under an owning policy, or 0 if the copy failed. */
+INLINE uintptr_t retain_or_copy(assoc_store *store, struct entry entry)
+{
+    void *(*take)(void *, void *) =
+        entry.cell & CELL_COPIED ? store->host.copy : store->host.retain;
+    return (uintptr_t)take(context_for(store, entry.key), (void *)entry.value);
+}
+
 /* Turns the entry's value into what is to be stored, with the store's reference. */
 INLINE assoc_status own(assoc_store *store, struct entry *entry)
 {
-    if (UNLIKELY(!(entry->cell & CELL_OWNED)))
-        return cell_is_weak(entry->cell) ? assoc_slot_create(store, entry->key, &entry->value)
-                                         : ASSOC_OK;
-    void *(*take)(void *, void *) =
-        entry->cell & CELL_COPIED ? store->host.copy : store->host.retain;
-    entry->value = (uintptr_t)take(context_for(store, entry->key), (void *)entry->value);
-    return LIKELY(entry->value) ? ASSOC_OK : ASSOC_COPY_FAILED;
+    if (cell_is_weak(entry->cell))
+        return assoc_slot_create(store, entry->key, &entry->value);
+    if (entry->cell & CELL_OWNED && !(entry->value = retain_or_copy(store, *entry)))
+        return ASSOC_COPY_FAILED;
+    return ASSOC_OK;
 }
 
-INLINE struct change change_to(uintptr_t name, struct entry entry)
+INLINE void change_to(struct change *change, uintptr_t name, struct entry entry)
 {
-    return (struct change){.verb = entry.cell ? PUT : CLEAR, .name = name, .entry = entry};
+    change_init(change, entry.cell ? PUT : CLEAR, name, entry);
 }
 
 /* A change that is made only if the key still holds `old`, which may be empty or a slot. */
-INLINE struct change change_from(uintptr_t name, struct entry old, struct entry entry)
+INLINE void change_from(struct change *change, uintptr_t name, struct entry old, struct entry entry)
 {
-    struct change change = change_to(name, entry);
-    change.conditional = true;
-    change.expected = old.value;
-    change.expects_weak = cell_is_weak(old.cell);
-    return change;
+    change_to(change, name, entry);
+    change->conditional = true;
+    change->expected = old.value;
+    change->expects_weak = cell_is_weak(old.cell);
 }
 
 /* The callbacks after a swap. An object that had no entry displaced none, so at most one runs, and

@@ -2,12 +2,14 @@
  *
  * Objects, keys and values are opaque words that the store never dereferences. A key may be NULL.
  * Every call but create and destroy may race any other, from any thread, with no registration.
- * No call is async-signal-safe.
+ * No call is a cancellation point or changes errno, and none is async-signal-safe.
  *
  * "Lock-free" below means that the call finishes with any other threads stopped at any
  * instruction or inside any callback. These may still wait: the allocator; starting the
  * reclaimer thread; a thread's first call, its exit, and its first retaining get at a new depth of
- * nesting; and, only while allocation fails, a write that meets an unfinished rebuild. */
+ * nesting; and, only while allocation fails, a write that meets an unfinished rebuild.
+ * A write may also pause for a few milliseconds while over 16 MiB wait to be freed, and may wait
+ * for a grace period if the system refuses the library its thread. */
 #ifndef ASSOC_ASSOC_H
 #define ASSOC_ASSOC_H
 
@@ -60,7 +62,9 @@ typedef enum {
 
 /* Flags for assoc_config. */
 enum {
-    ASSOC_MANUAL_COLLECT = 1, /* start no thread: retired tables wait for assoc_collect */
+    /* Start no thread. Retired tables wait for assoc_collect, which then waits with its caller's
+     * signals blocked: call it where no collector will signal that thread. */
+    ASSOC_MANUAL_COLLECT = 1,
     /* `retain`, `release`, `copy`, `autorelease` and the weak callbacks get the entry's key in
      * place of `context`. Keys that point at type descriptors then give each key its own type. */
     ASSOC_KEY_AS_CONTEXT = 2,
@@ -110,15 +114,16 @@ typedef struct assoc_config {
 } assoc_config;
 
 /* Creates a store from a copy of `config`. On failure `*store` is NULL.
- * Status:    ASSOC_INVALID for a NULL argument, a callback without its partners, an unknown flag, a
- * `size` that is too small, or a larger one whose excess is not zero; ASSOC_NO_MEMORY. Progress:
- * may block, so it must not run inside a urcu-bp read-side section. */
+ * Status:    ASSOC_INVALID for a NULL argument, a callback without its partners, an unknown flag,
+ *            a `size` less than release 0.1's, or a larger one whose unknown excess is not zero;
+ *            ASSOC_NO_MEMORY.
+ * Progress:  may block, so it must not run inside a urcu-bp read-side section. */
 assoc_status assoc_store_create(const assoc_config *config, assoc_store **store);
 
 /* Disposes of every object until none is left, then frees the store. Only its own callbacks may
  * use the store meanwhile. On return all memory from `allocate` is back and no callback follows.
  * If a callback throws, the store lives on and may be destroyed again. NULL does nothing.
- * Progress:  may wait for a grace period.
+ * Progress:  may wait for a grace period. The last store's waits for the library's thread to end.
  * Callbacks: release. */
 void assoc_store_destroy(assoc_store *store);
 
@@ -192,11 +197,14 @@ assoc_status assoc_compare_and_set(assoc_store *store, void *object, const void 
 /* Clears the key and returns its value unreleased: under an owning policy the store's reference
  * becomes the caller's, and a weak entry's target comes retained. Unless `policy` is NULL,
  * `*policy` is the policy as it was set. A missing key or NULL object gives NULL and ASSOC_ASSIGN.
- * It cannot fail. Progress:  lock-free. Ordering:  linearizable. Callbacks: away from a race, only
- * weak_load and weak_destroy. */
+ * It cannot fail.
+ * Progress:  lock-free.
+ * Ordering:  linearizable.
+ * Callbacks: away from a race, only weak_load and weak_destroy. */
 void *assoc_take(assoc_store *store, const void *object, const void *key, assoc_policy *policy);
 
-/* Receives one entry, with its policy as it was set. Returns false to stop the visit. */
+/* Receives one entry, with its policy as it was set. It returns false to stop a visit, and true to
+ * have assoc_remove_if remove the entry. */
 typedef bool (*assoc_visitor)(void *argument, void *object, const void *key, void *value,
                               assoc_policy policy);
 
@@ -213,7 +221,8 @@ assoc_status assoc_visit(assoc_store *store, const void *object, assoc_visitor v
 /* For a garbage collector that has stopped every other thread, at any instruction; the library's
  * own thread may run. Reports each attached entry exactly once, for one object or (NULL) for all.
  * A value that only an unfinished call holds is not reported: the host keeps it alive until its
- * `release`. Weak entries are skipped. The visitor must not call the store.
+ * `release`. Weak entries are skipped. The visitor must not call the store. Several marking threads
+ * may call this at once.
  * Progress:  never waits or allocates.
  * Callbacks: none. */
 void assoc_visit_stopped(assoc_store *store, const void *object, assoc_visitor visitor,
@@ -251,7 +260,7 @@ assoc_status assoc_move(assoc_store *store, const void *from, void *to);
 /* Shrinks the tables to fit and frees the retired ones. After it, with no call running, nothing is
  * left retired and the store holds at most ASSOC_BYTES_FIXED + ASSOC_BYTES_PER_ASSOCIATION x
  * associations bytes. Only an ASSOC_MANUAL_COLLECT store needs it.
- * Progress:  blocks for a grace period, so it must not run inside a urcu-bp read-side section. */
+ * Progress:  may wait for a grace period, so it must not run inside a urcu-bp section. */
 void assoc_collect(assoc_store *store);
 
 /* The bound on memory after assoc_collect. */

@@ -94,7 +94,7 @@ void assoc_reference_pay(assoc_store *store, uintptr_t name, uintptr_t key, uint
     /* A reference that one reader no longer needed goes to the next, and is released only after
      * the last: `release` may throw, and every reader must be paid first. */
     bool spare = false;
-    for (uintptr_t lanes = lanes_to_pay(name, control); lanes; lanes &= lanes - 1) {
+    for (unsigned lanes = lanes_to_pay(name, control); lanes; lanes &= lanes - 1) {
         for (struct announcement *each = if_awake(&assoc_readers.lanes[lowest_bit(lanes)]); each;
              each = announcement_next(each)) {
             uintptr_t state = announcement_match(each, store, name, entry);

@@ -6,7 +6,6 @@
 #include "memory/os.h"
 
 #include <assoc/assoc.h>
-#include <pthread.h>
 #include <stdalign.h>
 
 /* The start of whatever can be retired. Retiring writes only `next`, which no reader looks at. */
@@ -72,8 +71,7 @@ static inline void heap_free(const struct heap *heap, void *block, size_t size)
  * take back another thread's blocks. */
 static inline size_t heap_own_bin(void)
 {
-    uint64_t mixed = (uintptr_t)pthread_self() * 0x9e3779b97f4a7c15;
-    return (mixed >> 32) * HEAP_BINS >> 32;
+    return assoc_os_thread_number() % HEAP_BINS;
 }
 
 /* Also frees what has expired in this thread's bin. One background thread could not keep up with

@@ -117,6 +117,13 @@ void assoc_os_wake(atomic_word *word)
     syscall(SYS_futex, low_half(word), FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
+size_t assoc_os_thread_number(void)
+{
+    static atomic_word last;
+    static _Thread_local size_t own;
+    return LIKELY(own) ? own : (own = fetch_add(&last, 1) + 1);
+}
+
 uintptr_t assoc_os_random(uintptr_t fallback)
 {
     KEEP_ERRNO;

@@ -39,6 +39,9 @@ static inline void assoc_nap(void)
     assoc_os_wait(&(atomic_word){0}, 0, 1000);
 }
 
+/* Threads are numbered as they first ask, which spreads them more evenly than a hash would. */
+size_t assoc_os_thread_number(void);
+
 /* Gives `fallback` if the system has no randomness yet. */
 uintptr_t assoc_os_random(uintptr_t fallback);
 

@@ -18,8 +18,8 @@ __extension__ typedef unsigned __int128 double_word;
 
 #define HASH_MULTIPLIER UINT64_C(0xdaa66d2c7ddf743f)
 
-/*  63            40 39    32 31                  8 7     0
- * | line, in a table | sample | route, from the top |  tag  | */
+/*  63              32 31                  8 7     0
+ * | line, in a table | route, from the top |  tag  | */
 INLINE uintptr_t hash_name(uintptr_t seed, uintptr_t name)
 {
     double_word product = (double_word)(name ^ seed) * HASH_MULTIPLIER;
@@ -29,11 +29,6 @@ INLINE uintptr_t hash_name(uintptr_t seed, uintptr_t name)
 INLINE uint8_t hash_tag(uintptr_t hash)
 {
     return (uint8_t)hash;
-}
-
-INLINE uint8_t hash_sample(uintptr_t hash)
-{
-    return (uint8_t)(hash >> 32);
 }
 
 /* Among an array's few keys a collision costs one comparison, so their tags need no seed. */
@@ -75,9 +70,9 @@ INLINE unsigned tags_match(uintptr_t low, uintptr_t high, uint8_t tag)
 
 #endif
 
-INLINE size_t lowest_bit(uintptr_t set)
+INLINE size_t lowest_bit(unsigned set)
 {
-    return (size_t)__builtin_ctzll(set);
+    return (unsigned)__builtin_ctz(set);
 }
 
 INLINE uint8_t tag_at(uintptr_t tags, size_t index)

@@ -9,7 +9,6 @@
 #define aligned_alloc fake_aligned_alloc
 #define pthread_atfork fake_pthread_atfork
 #define pthread_key_create fake_pthread_key_create
-#define pthread_self fake_pthread_self
 #define pthread_setspecific fake_pthread_setspecific
 
 #endif

@@ -95,7 +95,7 @@ int pthread_setspecific(pthread_key_t key, const void *value)
     return 0;
 }
 
-pthread_t pthread_self(void)
+size_t assoc_os_thread_number(void)
 {
     return world.apart >> scheduler_self() & 1;
 }

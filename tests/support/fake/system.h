@@ -10,8 +10,8 @@
 
 enum { FAKE_THREADS = 8 };
 
-/* Starts a run. pthread_self() only chooses a bin of retired blocks: the threads in the set `apart`
- * share one, and the rest another. */
+/* Starts a run. The threads in the set `apart` share one bin of retired blocks and spares, and the
+ * rest another. */
 void fake_reset(unsigned apart);
 
 /* After either, the running fiber is a new thread. Only the first runs the exit destructor. */
