@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { ROUNDS = 201, STEPS = 16384, MANY = 16384, KEYS = 8, POOL = 256, CONTENDERS = 2 };
 
@@ -19,19 +20,27 @@ static struct contender {
     objc_hook_setAssociatedObject set;
     id (*get)(id object, const void *key);
     Class cls;
-    id owners[MANY], crowded; /* with one key each, and with all the keys */
+    id owners[MANY], crowded[ROUNDS]; /* with one key each, and with all the keys */
     double bytes;
 } contenders[CONTENDERS];
 
 static void *keys[KEYS];
 static id values[2];
+/* Each round has another "one owner", so that no lucky or unlucky place in a table decides. */
+static int round_now;
+
+/* An odd stride visits every owner, and not in the order of their addresses. */
+static id owner_at(struct contender *contender, size_t owners, size_t step)
+{
+    return contender->owners[((step * 7919 & (owners - 1)) + round_now) % MANY];
+}
 
 static void get(struct contender *contender, size_t owners, const void *key)
 {
     for (size_t step = 0; step < STEPS;) {
         @autoreleasepool {
-            do /* An odd stride visits every owner, and not in the order of their addresses. */
-                contender->get(contender->owners[step * 7919 & (owners - 1)], key);
+            do
+                contender->get(owner_at(contender, owners, step), key);
             while (++step % POOL);
         }
     }
@@ -40,8 +49,7 @@ static void get(struct contender *contender, size_t owners, const void *key)
 static void set(struct contender *contender, size_t owners, objc_AssociationPolicy policy)
 {
     for (size_t step = 0; step < STEPS; step++)
-        contender->set(contender->owners[step * 7919 & (owners - 1)], keys, values[step & 1],
-                       policy);
+        contender->set(owner_at(contender, owners, step), keys, values[step & 1], policy);
 }
 
 static void get_one(struct contender *contender)
@@ -64,7 +72,7 @@ static void get_crowded(struct contender *contender)
     for (size_t step = 0; step < STEPS;) {
         @autoreleasepool {
             do
-                contender->get(contender->crowded, &keys[step % KEYS]);
+                contender->get(contender->crowded[round_now], &keys[step % KEYS]);
             while (++step % POOL);
         }
     }
@@ -138,6 +146,7 @@ static double median(double *samples)
 
 static double heap_bytes(void)
 {
+    usleep(500000); /* for outgrown tables to be freed */
     struct mallinfo2 heap = mallinfo2();
     return (double)(heap.uordblks + heap.hblkhd);
 }
@@ -157,9 +166,11 @@ static void prepare(struct contender *contender, void *library, const char *name
         objc_release([contender->owners[i] copy]);
     }
     contender->bytes = (heap_bytes() - before) / MANY;
-    contender->crowded = [contender->cls new];
-    for (int k = 0; k < KEYS; k++)
-        contender->set(contender->crowded, &keys[k], values[0], OBJC_ASSOCIATION_RETAIN_NONATOMIC);
+    for (int round = 0; round < ROUNDS; round++) {
+        id owner = contender->crowded[round] = [contender->cls new];
+        for (int k = 0; k < KEYS; k++)
+            contender->set(owner, &keys[k], values[0], OBJC_ASSOCIATION_RETAIN_NONATOMIC);
+    }
 }
 
 int main(int argc, char **argv)
@@ -183,6 +194,7 @@ int main(int argc, char **argv)
     for (size_t w = 0; w < sizeof workloads / sizeof *workloads; w++) {
         double times[CONTENDERS][ROUNDS], ratios[ROUNDS];
         for (int round = 0; round < ROUNDS; round++) {
+            round_now = round;
             for (int turn = 0; turn < CONTENDERS; turn++) {
                 int c = (round + turn) % CONTENDERS;
                 double start = nanoseconds();
