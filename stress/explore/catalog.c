@@ -2,46 +2,64 @@
 
 #include <stddef.h>
 
-#define RECORD "set a0, set a1, set a2"
-#define FRAIL "wear-limit 4, "
+/* Key 3 is in none of these, so setting it takes the first three to their next form. */
+#define PAIR "set a0, set a1"
+#define SMALL PAIR ", set a2"
+#define LARGE SMALL ", set a4"
+#define RECORD LARGE ", set a5"
+/* Object b takes the next spare array of that size. */
+#define SMALL_B "set b0, set b1, set b2"
+#define LARGE_B SMALL_B ", set b4"
 
+#define FRAIL "wear-limit 4, "
 #define ONE_KEY "set a0, warm a0"
 #define FULL_SHARD "warm h0, set a0, crowd"
+#define WORN_RECORD "wear-limit 6, seed 1, " RECORD ", wear a0"
 #define FULL_RECORD "seed 3, warm h0, " RECORD ", widen a"
-
-/* Leaves more spare announcements than there are lanes, so that the next two threads share one. */
-#define DEEPER " > retained a0 > retained a0 > retained a0 > retained a0 > retained a0"
-#define ONE_LANE "set a0, retained a0" DEEPER DEEPER ", exit, set a0, warm a0"
+/* A branch over two tables: b alone, and a among enough others to split again. */
+#define BRANCH "seed 2, set a0, crowd, set b0"
+/* The host keeps four announcements, so that the threads' lie deep in their lanes. Threads 0 and 2
+ * share a lane, either way. */
+#define DEEP_LANES "set a0, retained a0 > retained a0 > retained a0 > retained a0, warm a0"
 
 const char *const catalog_states[] = {
     /* No table yet; then a table that has room for two first inserts of one name. */
     "get a0",
     "warm h0, set c0",
-    /* A line with one key, and with two, so that a third promotes it. */
+    /* A line with one key, and with two. */
     ONE_KEY,
     "warm h0, set a1 system, set a0 copy",
     /* The only free lines are dead ones: another name's, and this name's own. */
     "seed 1, warm h0, set a0, set c0, crowd, dispose c",
-    "warm h0, set a0, set c0, dispose a, dispose c",
-    /* A record; one with a system entry; one with dead lines, which a clear will end. */
-    "warm h0, " RECORD,
-    "seed 2, set a0, set a1 system, set a2 assign, warm a0",
-    "warm h0, " RECORD ", clear a1, clear a2",
+    "warm h0, set a0, set c0, set d0, dispose a, dispose c",
     /* Two dead lines in the home group, which rival inserts can take and give up for ever. */
     "warm h0, set c0, set d0, set e0, dispose c, dispose d",
-    /* The next insert rebuilds the shard, or the record. */
+    /* A full array of each size; one with room and a system entry; one that a clear will end. */
+    "warm h0, " SMALL,
+    "seed 2, " LARGE ", warm a0",
+    "seed 5, set a0, set a1 system, set a2 assign, clear a2, warm a0",
+    "warm h0, " SMALL ", clear a1, clear a2",
+    /* A record with a system entry; one that a clear will shrink; one that a clear will end. */
+    "seed 2, " LARGE ", set a5 system, warm a0",
+    "warm h0, " RECORD ", clear a1, clear a2, clear a4",
+    "warm h0, " RECORD ", clear a1, clear a2, clear a4, clear a5",
+    /* The next insert rebuilds the shard; splits it, with an array; or rebuilds the record. */
     FULL_SHARD,
+    "seed 1, warm h0, " SMALL ", crowd",
     FULL_RECORD,
     /* The next removal shrinks the shard. */
-    "seed 4, warm h0, set a0, crowd, tip, thin",
-    /* The next write finds its line worn out: an object's, a key's, and one with a record. */
-    FRAIL "warm h0, set a0, set a1, wear a0",
-    FRAIL "seed 5, warm h0, " RECORD ", wear a0",
-    FRAIL "warm h0, set a0, set a0, set a1 system, set a2",
+    "seed 4, warm h0, set a0, crowd, tip, crowd, tip, thin",
+    /* The next write finds its line worn out: with two keys, an array, a record, or in a record. */
+    FRAIL "warm h0, " PAIR ", wear a0",
+    FRAIL "warm h0, " SMALL ", clear a2, wear a0",
+    "wear-limit 5, warm h0, " LARGE ", set a5 system",
+    WORN_RECORD ", warm h0",
+    /* Under a branch, a's table is about to split, and b's to be rebuilt or to go. */
+    FRAIL "warm h0, " BRANCH ", wear b0, wear a0",
     NULL,
 };
 
-const char *const catalog_main_states[] = {ONE_KEY, FULL_SHARD, FULL_RECORD, NULL};
+const char *const catalog_main_states[] = {ONE_KEY, "warm h0, " SMALL, FULL_SHARD, NULL};
 
 const char *const catalog_moves[] = {
     "set a0",
@@ -59,10 +77,12 @@ const char *const catalog_moves[] = {
     "stopped",
     "stats",
     "collect",
-    /* An address, a cell or a line comes back while the other thread is not looking. */
+    /* An address, a cell, a line or an array comes back while the other thread is not looking. */
     "set a0 nonatomic, set a0",
     "clear a0, set a3",
-    "dispose a, set b0",
+    "dispose a, " SMALL_B,
+    /* Under a branch, a's table moves up. */
+    "dispose b",
     NULL,
 };
 
@@ -74,60 +94,91 @@ const char *const catalog_writes[] = {
 const char *const catalog_races[] = {
     /* The hand-off: two readers to pay, two writers to pay one, and readers that share a lane. */
     "warm h0, set a0 | retained a0 | retained a0 | set a0",
-    "set a0, warm a0 | get a0 | take a0 | set a0",
+    ONE_KEY " | get a0 | take a0 | set a0",
     "set a0 | retained a0, exit | retained a0 | clear a0",
-    ONE_LANE " | retained a0 | retained a0 | clear a0",
+    DEEP_LANES " | retained a0 | clear a0 | retained a0",
+    /* Two writes put an idle announcement to sleep: as it is posted, and as its neighbour wakes. */
+    ONE_KEY " | retained a0 | set a0, set a0, set a0",
+    DEEP_LANES ", set a0, set a0 | retained a0 | set a0, set a0 | retained a0",
+    DEEP_LANES ", set a0 | retained a0, exit, retained a0 | set a0, set a0",
     /* One value in two places, and one address in two places. */
     "set a0, share a1, warm a0 | retained a0 | clear a1 | share a0, clear a0",
-    ONE_LANE " | retained a0 | clear a0, set a1, retained a1 | clear a1",
-    ONE_LANE " | retained a0 | clear a0, set b0, retained b0 | clear b0",
-    "set a0, warm a0 | retained a0 | clear a0, set a0 assign, clear a0",
-    "set a0, warm a0 | retained a0, retained a0 | set a0, set a0 copy, retained a0, take a0",
+    ONE_KEY " | retained a0 | clear a1 | clear a0, set a1, retained a1",
+    ONE_KEY " | retained a0 | clear b0 | clear a0, set b0, retained b0",
+    ONE_KEY " | retained a0 | clear a0, set a0 assign, clear a0",
+    ONE_KEY " | retained a0, retained a0 | set a0, set a0 copy, retained a0, take a0",
     "set a0, share a1 system, warm a1 | share a1 nonatomic, clear a0 | stopped, visit a",
     /* Callbacks that re-enter. */
-    "set a0, set a1, warm a0 | retained a0 > retained a1 > dispose a | set a0 > get a0 | take a1",
-    "set a0, warm a0 | dispose a > set a1 > get a0 | retained a0 > set a0",
-    "warm h0, " RECORD " | visit a > remove-all a | dispose a > set a0",
-    /* A reader on a frozen line, whose successor changes. */
-    "warm h0, set a0, crowd | retained a0 | set b0 | set a0",
+    ONE_KEY " | dispose a > set a1 > get a0 | retained a0 > set a0",
+    "warm h0, " SMALL " | visit a > remove-all a | dispose a > set a0",
+    /* A stray: a reader on a frozen line, whose successor changes. */
+    FULL_SHARD " | retained a0 | set b0 | set a0",
     "set a0, crowd, warm a0 | retained a0 | set b0, take a0",
-    "seed 3, " RECORD ", widen a, warm a0 | retained a0 | set a3, take a0",
-    "warm h0, " RECORD " | retained a0 | dispose a | set a0",
-    "warm h0, set a0, set a1 | retained a0 | set a2 | clear a0",
+    FULL_RECORD " | retained a0 | set a3, take a0",
+    "warm h0, " RECORD " | retained a0 | dispose a, set a0",
+    /* A reader's lane follows its entry into an array, and into a record. */
+    "warm h0, " PAIR " | retained a0 | set a2 | clear a0",
+    "seed 1, warm h0, " LARGE " | retained a0 | set a3, clear a0",
     /* Three first inserts of one name, and an insert that a removal lets by. */
     "set c0 | set a0 | set a1 | get-or-set a0",
     "seed 1, set c0, set d0, crowd, dispose c, dispose d | set a0 | set b0 | set a1",
     "set c0, set d0 | set a0 | dispose c, set a1 | get a0, get a1",
-    "warm h0, " RECORD ", clear a1 | set a3 | get-or-set a3 | clear a2",
+    "seed 1, " RECORD ", clear a1 | set a3 | get-or-set a3 | clear a2",
+    /* A late insert writes the name in a dead line, just as a dispose takes its last look there. */
+    "set c0, set d0 | set a1 | set a0, dispose c, dispose a > set a0",
     /* Remove-all is one step, seen from outside. */
     "set a0 assign, set a1 assign | remove-all a | get a0, get a1 | get a1, get a0",
     "set a0 assign, set a1 assign, set a2 system | remove-all a | get a0, get a1 | set a1",
     "set a0 assign, set a1 assign, set a2 assign | dispose a | set a1 | get a0, get a1",
-    /* A record's rebuild that meets its shard's, and a relink that meets a relink. */
-    FRAIL RECORD ", crowd, wear a0 | set a0 | set b0 | clear a1",
-    FRAIL RECORD ", wear a0 | set a0 | remove-all a | stopped",
-    RECORD ", clear a1, clear a2 | clear a0 | set a1 | dispose a",
+    "seed 1, " LARGE ", set a5 system | remove-all a | set a1, get a0",
+    /* A stalled writer's array: its draft is revoked or overtaken, and the array is written again,
+     * or let go by a dispose, a last clear, a remove-all or a move, while b wants one. */
+    SMALL ", crowd | set a0 | set b0, set a1, set a2",
+    SMALL ", crowd | set a0 | set b0, dispose a, " SMALL_B,
+    SMALL " | set a0 | dispose a, " SMALL_B,
+    SMALL " | set a0 | set a1, " SMALL_B,
+    SMALL ", clear a1, clear a2 | set a3 | clear a0, " SMALL_B,
+    SMALL " | set a0 | remove-all a, " SMALL_B,
+    LARGE ", clear a1, clear a2 | set a0 | set a3, " LARGE_B,
+    /* A stalled reader's array becomes b's; and the same through a frozen line. */
+    "seed 1, " LARGE ", warm a0 | get a0, get a4 | dispose a, " LARGE_B,
+    SMALL " | visit a | set a3, " SMALL_B,
+    SMALL ", crowd | get a0 | set b0, dispose a, " SMALL_B,
+    /* A successor shares its arrays: with the writers that follow, and with one that loses. */
+    SMALL ", crowd | cas a0 | set b0, set a1, set a1",
+    SMALL ", crowd | remove-all a | set b0, set a1 system, set a1 system",
+    FRAIL SMALL ", wear a0 | set a0 | set a1, set a2",
+    /* A spare array passes between threads, having never been linked. */
+    PAIR ", set b0, set b1 | set a2 | clear a0, set b2",
+    /* Two tables of a shard are replaced at once; a table moves up as it splits, or is rebuilt. */
+    FRAIL BRANCH ", wear a0, wear b0 | set a0 | set b0, get a0",
+    FRAIL BRANCH ", wear a0 | set a0 | dispose b, set b0, stopped",
+    FRAIL BRANCH ", disperse, wear b0 | set b0 | dispose a, collect",
+    /* A record's rebuild meets its shard's, a relink meets a relink, and the last key goes. */
+    WORN_RECORD ", crowd | set a0 | set b0, clear a1",
+    WORN_RECORD " | set a0 | remove-all a, stopped",
+    RECORD ", clear a1, clear a2, clear a4, clear a5 | clear a0 | set a1 | dispose a",
     /* A value's word is reused under a borrowed get, which has no announcement to confirm. */
     "set a0 assign | get a0 | dispose a, set b0 assign",
     "set a0 assign, set a1, set a2 | get a0 | clear a0, set a3 assign, set a0 assign",
-    /* A record's word is reused under a reader, and a key moves ahead of a visit. */
-    RECORD " | get a0 | dispose a, set a0, set a0",
-    RECORD " | stats | dispose a, set a0, set a0",
-    RECORD " | visit a | dispose a, set a0, set a0",
-    RECORD " | visit a | clear a0, set a3, set a0",
+    "seed 1, " RECORD ", set a0 assign | get a0 | clear a0, set a3 assign, set a0 assign",
+    /* A link's word is reused under a reader, and a key moves ahead of a visit. */
+    SMALL " | get a0 | dispose a, set a0, set a0",
+    SMALL " | stats | dispose a, set a0, set a0",
+    SMALL " | visit a | dispose a, set a0, set a0",
+    "seed 1, " RECORD " | visit a | clear a0, set a3, set a0",
     /* A collection while a call holds a table that has been replaced or detached. */
     "set a0 assign, crowd | get a0 | set b0, set a0, stopped",
     "set a0 assign, set a1, set a2, crowd | get a0 | set b0, dispose a, stopped",
-    "set a0 assign, set a1, set a2 | get a0 | remove-all a, stopped",
-    "set a0 assign, set a1, set a2 | take a0 | dispose a | stopped",
+    RECORD ", set a0 assign | get a0 | remove-all a, stopped",
+    "seed 1, " RECORD ", set a0 assign | take a0 | dispose a | stopped",
     /* Reclamation: a table's address comes back, and collect races the reclaimer. */
     FRAIL "manual, set a0, wear a0 | get a0 | set a0, dispose a, set b0, collect",
-    RECORD " | take a1 | dispose a, set b0, set b1, set b2",
+    "seed 1, " RECORD " | take a1 | dispose a, " LARGE_B ", set b5",
     FRAIL "race-reclaimer, set a0, wear a0 | set a0 | collect",
     FRAIL "race-reclaimer, set a0, wear a0 | get a0 | set a0, collect",
     /* A second retirement meets a round: at its gathering, and just after its grace period. */
-    FRAIL
-    "race-reclaimer, set a0, wear a0 | set a0 | get a0 | set a0, set a0, set a0, set a0, collect",
+    "wear-limit 1, race-reclaimer, set a0 assign | set a0 assign | get a0 | set a0 assign, collect",
     /* The thread sleeps, is woken, and goes with the last store, while another comes. */
     "manual, race-reclaimer | brief-heap 1 | stats",
     "manual, race-reclaimer | brief-heap 0 | brief-heap 0",
@@ -139,6 +190,24 @@ const char *const catalog_races[] = {
     "manual, " RECORD " | stats | dispose a | collect",
     /* C6: a removal meets a freeze, with no memory of its own. */
     "set a0, set a1, crowd, fail-from 1 | set b0 | take a0 | dispose a",
-    FRAIL RECORD ", crowd, wear a0, fail-from 2 | set a0 | set b0 | clear a1",
+    WORN_RECORD ", crowd, fail-from 2 | set a0 | set b0 | clear a1",
+    NULL,
+};
+
+const char *const catalog_long_races[] = {
+    PAIR ", warm a0 | retained a0 > retained a1 > dispose a | set a0 > get a0 | take a1",
+    "warm h0, " RECORD " | retained a0 | dispose a | set a0",
+    /* Three builders take turns at one table. */
+    FULL_SHARD " | set b0 | set c0 | set d0",
+    /* A tainted array goes through a second rebuild. */
+    FRAIL SMALL ", crowd | set a0 | set b0, set b0, set b0, set b0, set b0 | dispose a, " SMALL_B,
+    /* The trie changes under a third thread; and two branches deep. */
+    FRAIL BRANCH ", wear a0, wear b0 | set a0 | set b0 | get a0, get b0",
+    FRAIL BRANCH ", wear a0 | set a0 | dispose b, set b0 | stopped",
+    FRAIL BRANCH ", wear a0 | set a0 | set a1 | dispose b",
+    FRAIL BRANCH ", wear a0, tip, wear a0 | set a0 | dispose b | stats",
+    FRAIL BRANCH ", disperse, wear b0 | set b0 | dispose a | collect",
+    WORN_RECORD ", crowd | set a0 | set b0 | clear a1",
+    WORN_RECORD " | set a0 | remove-all a | stopped",
     NULL,
 };

@@ -5,7 +5,7 @@
 
 extern const char *const catalog_states[];
 
-/* Those of them that put a race against the hand-off, and against a rebuild at each level. */
+/* Those of them that put a race against the hand-off, an array, and a rebuild. */
 extern const char *const catalog_main_states[];
 
 /* What one thread may do in any of those states. */
@@ -16,5 +16,8 @@ extern const char *const catalog_writes[];
 
 /* Whole scenarios, each aimed at a race that needs three threads or a longer story. */
 extern const char *const catalog_races[];
+
+/* More of those, with too many schedules to search as deeply on every change. */
+extern const char *const catalog_long_races[];
 
 #endif

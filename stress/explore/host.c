@@ -3,6 +3,7 @@
 #include "arena.h"
 #include "roots.h"
 #include "scheduler.h"
+#include "shape.h"
 #include "steps.h"
 #include "trace.h"
 
@@ -22,7 +23,7 @@ REWOUND struct history host_history = {calls, .capacity = CALLS, .clock = &ticks
 
 static REWOUND const void *at_start[NAMED_OBJECTS][NAMED_KEYS];
 static REWOUND uint8_t widths[OBJECTS];
-static REWOUND unsigned object_count;
+static REWOUND unsigned object_count = 1, key_count = 1;
 
 /* Callbacks. */
 
@@ -92,11 +93,13 @@ static void visit(struct frame *frame, struct sighting *seen, bool stopped)
     void *object = frame->call.object;
     frame->call.visit = &(struct visit){object ? object_index(object) : 0,
                                         object ? 1 : object_count,
-                                        HISTORY_KEYS,
+                                        key_count,
                                         width_of,
                                         stopped,
                                         .seen = seen};
     size_t allocations = arena_totals().allocations, writes = steps_writes();
+    if (stopped && !object)
+        shape_check();
     scheduler_stop_others(stopped);
     make(frame, scenario_verb(stopped ? DO_STOPPED : DO_VISIT));
     scheduler_stop_others(false);
@@ -112,10 +115,10 @@ static struct frame visit_of(void *object)
 /* A collection, and then a stopped visit of object a alone. */
 static void collect_garbage(struct frame *frame)
 {
-    struct sighting seen[(object_count + 1) * HISTORY_KEYS];
+    struct sighting seen[object_count * key_count];
     frame->call.object = NULL;
     visit(frame, seen, true);
-    for (size_t i = 0; i < (size_t)object_count * HISTORY_KEYS; i++)
+    for (size_t i = 0; i < (size_t)object_count * key_count; i++)
         roots_mark(seen[i].value);
     roots_sweep();
     run_nested(frame);
@@ -237,6 +240,7 @@ void host_expect(unsigned object, unsigned key)
 {
     widths[object] = key < widths[object] ? widths[object] : (uint8_t)(key + 1);
     object_count = object < object_count ? object_count : object + 1;
+    key_count = key < key_count ? key_count : key + 1;
 }
 
 /* A get that stays out of the history. */
@@ -257,7 +261,7 @@ void host_note_start(unsigned object, unsigned key)
 void host_audit(void)
 {
     TRACE("-- the audit");
-    struct sighting seen[(object_count + 1) * HISTORY_KEYS];
+    struct sighting seen[object_count * key_count];
     struct frame frame = visit_of(NULL);
     scheduler_begin_call();
     visit(&frame, seen, true);
@@ -265,7 +269,7 @@ void host_audit(void)
     for (unsigned object = 0; object < object_count; object++) {
         size_t before = associations;
         for (unsigned key = 0; key < widths[object]; key++) {
-            const void *value = seen[object * HISTORY_KEYS + key].value;
+            const void *value = seen[object * key_count + key].value;
             CHECK(peek(object, key) == value, "a get and the visit disagree on o%u k%u", object,
                   key);
             associations += value != NULL;

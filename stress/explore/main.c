@@ -1,7 +1,7 @@
 /* The schedule explorer. docs/verification.md says what it checks. Its files call one way:
  *
  *     main -> report, suites -> generate, catalog, search -> run -> snapshot, verdict, host
- *          -> steps -> roots, arena -> scheduler -> fiber, trace, scenario */
+ *          -> shape -> steps -> roots, arena -> scheduler -> fiber, trace, scenario */
 #include "report.h"
 #include "run.h"
 #include "search.h"
@@ -15,7 +15,7 @@
 #include <string.h>
 #include <time.h>
 
-static struct effort effort = {.preemptions = 2, .scenarios = 20000};
+static struct effort effort = {.preemptions = 2, .scenarios = 20000, .part = 1, .parts = 1};
 static uint64_t seed = 1, at_least;
 static const char *one_scenario, *one_schedule;
 
@@ -23,6 +23,9 @@ static const struct flag flags[] = {
     {"--preemptions", "N", "the bound of an exhaustive search", .number = &effort.preemptions, 0,
      MAX_CHOICES},
     {"--scenarios", "N", "how many to generate", .number = &effort.scenarios, 1, UINT64_MAX},
+    {"--parts", "N", "divide each exhaustive suite into this many", .number = &effort.parts, 1,
+     UINT32_MAX},
+    {"--part", "N", "and run this one", .number = &effort.part, 1, UINT32_MAX},
     {"--seed", "N", "for all that is random", .number = &seed, 0, UINT64_MAX},
     {"--at-least", "N", "fail unless this many schedules ran", .number = &at_least, 0, UINT64_MAX},
     {"--scenario", "TEXT", "search one, such as 'set a0 | retained a0 | clear a0'",
@@ -71,6 +74,8 @@ int main(int argc, char **argv)
         errx(2, "name either suites or a --scenario; see --help");
     if (one_schedule && !one_scenario)
         errx(2, "--schedule needs a --scenario");
+    if (effort.part > effort.parts)
+        errx(2, "--part cannot exceed --parts");
     for (char **name = names; *name; name++)
         find_suite(*name);
     scheduler_init();

@@ -14,7 +14,7 @@ enum { WATCHDOG_SECONDS = 5 };
 
 void report_print(void)
 {
-    printf("Scenario: %s\n", run_scenario()->text);
+    printf("Scenario: %s\nStart: %s\n", run_scenario()->text, run_start());
     trace_print();
     printf("Calls (T%d sets up and audits; v203 is the third value to live at address 3):\n", HOST);
     for (size_t i = 0; i < host_history.count; i++)

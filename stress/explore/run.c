@@ -1,20 +1,22 @@
+#include <tiny_tuning.h>
+
 #include "run.h"
 
 #include "arena.h"
 #include "host.h"
 #include "roots.h"
+#include "shape.h"
 #include "snapshot.h"
 #include "trace.h"
 #include "verdict.h"
 
+#include <handoff/announce.h>
 #include <limits.h>
-#include <tiny_tuning.h>
 
 enum { MAX_WEAR = 10, DEFAULT_WEAR_LIMIT = MAX_CHOICES /* out of reach */ };
 
-struct knobs knobs;
-
 static const struct scenario *prepared;
+static const char *start;
 static uint64_t flags;
 static struct operation warm_up;
 static struct run_totals totals;
@@ -38,9 +40,9 @@ static bool allocates(const struct operation *operation)
 static struct operation approach(const struct operation *brink)
 {
     bool objects = brink->verb == DO_CROWD || brink->verb == DO_THIN;
-    bool keys = brink->verb == DO_WIDEN || brink->verb == DO_NARROW;
+    bool keys = brink->verb == DO_WIDEN;
     struct operation call = *brink;
-    call.verb = brink->verb == DO_THIN ? DO_DISPOSE : brink->verb == DO_NARROW ? DO_CLEAR : DO_SET;
+    call.verb = brink->verb == DO_THIN ? DO_DISPOSE : DO_SET;
     if (objects || keys)
         call.policy = ASSOC_ASSIGN;
     unsigned count = objects ? OBJECTS - NAMED_OBJECTS
@@ -49,6 +51,8 @@ static struct operation approach(const struct operation *brink)
     for (unsigned i = 0; i < count; i++) {
         call.object = objects ? NAMED_OBJECTS + i : call.object;
         call.key = keys ? NAMED_KEYS + i : call.key;
+        if (objects && !shape_is_near_a(call.object))
+            continue;
         snapshot_save(SNAPSHOT_BRINK);
         if (allocates(&call)) {
             snapshot_restore(SNAPSHOT_BRINK);
@@ -58,9 +62,17 @@ static struct operation approach(const struct operation *brink)
     FAIL("the set-up finds no brink: nothing in %u calls allocates", count);
 }
 
+static void disperse(void)
+{
+    for (unsigned object = NAMED_OBJECTS; object < OBJECTS; object++)
+        if (shape_is_near_a(object))
+            host_perform(&(struct operation){.verb = DO_DISPOSE, .object = object});
+}
+
 static void warm_thread(void)
 {
     host_perform(&warm_up);
+    assoc_announcement_idle();
 }
 
 static unsigned in_order(const struct choice *choice)
@@ -81,13 +93,12 @@ static void create_store(const struct program *setup)
     for (const struct operation *at = setup->operations; at < setup->operations + setup->count;
          at++) {
         if (at->verb == DO_SEED)
-            knobs.seed = at->key * UINT64_C(0x9e3779b97f4a7c15);
+            shape_choose_hash(at->key);
         else if (at->verb == DO_WEAR_LIMIT)
             knobs.wear_limit = at->key;
         else if (at->verb == DO_MANUAL)
             flags |= ASSOC_MANUAL_COLLECT;
     }
-    knobs.hash_mask = knobs.seed ? UINTPTR_MAX : 0;
     host_open(flags);
 }
 
@@ -102,6 +113,8 @@ static void set_up(const struct program *setup)
             held_back = approach(at);
         else if (at->verb == DO_TIP)
             allocates(&held_back);
+        else if (at->verb == DO_DISPERSE)
+            disperse();
         else if (at->verb == DO_WARM)
             warm_threads(at->object, at->key);
         else if (at->verb == DO_RACE_RECLAIMER)
@@ -124,6 +137,7 @@ static void for_each_key(const struct program *program,
 void run_prepare(const struct scenario *scenario)
 {
     prepared = scenario;
+    start = "not built yet";
     totals.scenarios++;
     snapshot_restore(SNAPSHOT_PRISTINE);
     trace_clear();
@@ -136,6 +150,7 @@ void run_prepare(const struct scenario *scenario)
     for (unsigned thread = 0; thread < scenario->thread_count; thread++)
         for_each_key(&scenario->threads[thread], host_note_start);
     scheduler_begin_call(); /* lets the reclaimer finish */
+    start = shape_draw();
     verdict_start(&host_history);
     snapshot_save(SNAPSHOT_START);
 }
@@ -164,6 +179,11 @@ void run_schedule(chooser *choose)
     host_audit();
     verdict_check(&host_history);
     host_close();
+}
+
+const char *run_start(void)
+{
+    return start;
 }
 
 const struct scenario *run_scenario(void)

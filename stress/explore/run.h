@@ -11,8 +11,9 @@ void run_prepare(const struct scenario *scenario);
  * well. */
 void run_schedule(chooser *choose);
 
-/* The one that was prepared last. */
+/* The one that was prepared last, and a drawing of the store that its set-up left. */
 const struct scenario *run_scenario(void);
+const char *run_start(void);
 
 struct run_totals {
     unsigned long scenarios, schedules;

@@ -16,7 +16,7 @@ enum {
     MAX_OPERATIONS = 32, /* of one thread */
     NAMED_OBJECTS = 8,   /* a to h; `crowd` takes the rest */
     OBJECTS = 64,
-    NAMED_KEYS = 4, /* 0 to 3; `widen` takes the rest */
+    NAMED_KEYS = 6, /* 0 to 5; `widen` takes the rest */
     SCENARIO_CHARS = 1024,
 };
 
@@ -41,13 +41,13 @@ enum verb {
 
     /* For the set-up alone. These repeat a call until the next would allocate, which leaves a
      * table on the brink of a rebuild whatever the library's thresholds are. */
-    DO_CROWD,  /* adds objects */
-    DO_THIN,   /* disposes of those */
-    DO_WIDEN,  /* adds keys */
-    DO_NARROW, /* clears those */
-    DO_WEAR,   /* replaces a value */
-    DO_TIP,    /* makes the call that the last of those held back */
+    DO_CROWD, /* adds objects, all on a's side of the trie's first branch */
+    DO_THIN,  /* disposes of those */
+    DO_WIDEN, /* adds keys */
+    DO_WEAR,  /* replaces a value */
+    DO_TIP,   /* makes the call that the last of those held back */
 
+    DO_DISPERSE,       /* disposes of the whole crowd */
     DO_WARM,           /* each thread makes a retaining get, so that the race is not its first */
     DO_RACE_RECLAIMER, /* the library's own thread is scheduled like any other */
     DO_NO_THREAD,      /* the system refuses it */

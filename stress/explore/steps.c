@@ -8,6 +8,12 @@
 #include <update.h>
 
 static size_t writes;
+static bool overlooked;
+
+void steps_overlook(bool on)
+{
+    overlooked = on;
+}
 
 size_t steps_writes(void)
 {
@@ -18,6 +24,10 @@ uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t o
                                uintptr_t expected, memory_order order)
 {
     (void)order;
+    if (overlooked && op == ATOMIC_LOAD) {
+        arena_check_access(word);
+        return atomic_load_explicit(&word->bits, memory_order_relaxed);
+    }
     const void *code = __builtin_return_address(0);
     writes += op != ATOMIC_LOAD && scheduler_self() != RECLAIMER;
     if (op == ATOMIC_PAUSE) {

@@ -11,6 +11,17 @@ static struct scenario scenario;
 
 #define PREPARE(...) (scenario_parse(&scenario, __VA_ARGS__), run_prepare(&scenario))
 
+/* Deals the scenarios out among the parts, by a sequence with no period for a catalog to share. */
+static bool is_ours(const struct effort *effort)
+{
+    static uint64_t dealt;
+    dealt += UINT64_C(0x9e3779b97f4a7c15);
+    return (dealt >> 32) * effort->parts >> 32 == effort->part - 1;
+}
+
+#define SEARCH(effort, ...)                                                                        \
+    (is_ours(effort) ? PREPARE(__VA_ARGS__), search_exhaustively((effort)->preemptions) : (void)0)
+
 static void generated(const struct effort *effort)
 {
     enum { SCHEDULES = 32 };
@@ -32,20 +43,22 @@ static void interrupted(const struct effort *effort)
 
 static void races(const struct effort *effort)
 {
-    for (cursor race = catalog_races; *race; race++) {
-        PREPARE("%s", *race);
-        search_exhaustively(effort->preemptions);
-    }
+    for (cursor race = catalog_races; *race; race++)
+        SEARCH(effort, "%s", *race);
+}
+
+static void long_races(const struct effort *effort)
+{
+    for (cursor race = catalog_long_races; *race; race++)
+        SEARCH(effort, "%s", *race);
 }
 
 static void pairs_from(cursor states, const struct effort *effort)
 {
     for (cursor state = states; *state; state++) {
         for (cursor first = catalog_moves; *first; first++) {
-            for (cursor second = first; *second; second++) {
-                PREPARE("%s | %s | %s", *state, *first, *second);
-                search_exhaustively(effort->preemptions);
-            }
+            for (cursor second = first; *second; second++)
+                SEARCH(effort, "%s | %s | %s", *state, *first, *second);
         }
     }
 }
@@ -65,23 +78,27 @@ static void triples(const struct effort *effort)
     for (cursor state = catalog_states; *state; state++) {
         for (cursor first = catalog_moves; *first; first++) {
             for (cursor second = first; *second; second++) {
-                for (cursor third = second; *third; third++) {
-                    PREPARE("%s | %s | %s | %s", *state, *first, *second, *third);
-                    search_exhaustively(effort->preemptions);
-                }
+                for (cursor third = second; *third; third++)
+                    SEARCH(effort, "%s | %s | %s | %s", *state, *first, *second, *third);
             }
         }
+    }
+}
+
+static void hinder(cursor races)
+{
+    for (cursor race = races; *race; race++) {
+        PREPARE("%s", *race);
+        search_stalls(scenario.thread_count);
+        search_lockstep();
     }
 }
 
 static void progress(const struct effort *effort)
 {
     (void)effort;
-    for (cursor race = catalog_races; *race; race++) {
-        PREPARE("%s", *race);
-        search_stalls(scenario.thread_count);
-        search_lockstep();
-    }
+    hinder(catalog_races);
+    hinder(catalog_long_races);
     for (cursor state = catalog_states; *state; state++) {
         for (cursor first = catalog_moves; *first; first++) {
             /* Whatever the first was doing, the others have to get past it, and rebuild. */
@@ -120,6 +137,8 @@ static void out_of_memory(const struct effort *effort)
     for (cursor state = catalog_states; *state; state++) {
         for (cursor first = catalog_writes; *first; first++) {
             for (cursor second = first; *second; second++) {
+                if (!is_ours(effort))
+                    continue;
                 refuse_each(*state, "fail-once", *first, *second, effort->preemptions);
                 refuse_each(*state, "fail-from", *first, *second, effort->preemptions);
             }
@@ -131,9 +150,10 @@ const struct suite suites[] = {
     {"generated", "random scenarios under random schedules", generated},
     {"interrupted", "one call stopped at each step, while random others run", interrupted},
     {"progress", "a thread stopped at each step, and schedules that court a livelock", progress},
-    {"races", "chosen races, most of three threads, exhaustively", races},
+    {"races", "chosen races of two or three threads, exhaustively", races},
+    {"long-races", "more of those, with many more schedules", long_races},
     {"pairs", "every pair of operations from every state, exhaustively", pairs},
-    {"main-pairs", "the same from three states: one key, a full shard, a full record", main_pairs},
+    {"main-pairs", "the same from three states: one key, an array, a full shard", main_pairs},
     {"out-of-memory", "pairs of writes while each allocation fails, exhaustively", out_of_memory},
     {"starvation", "another name for out-of-memory", out_of_memory},
     {"triples", "every three operations from every state, exhaustively", triples},

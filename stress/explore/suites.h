@@ -6,6 +6,7 @@
 
 struct effort {
     uint64_t preemptions, scenarios; /* the bound, and how many to generate */
+    uint64_t part, parts;            /* which share of an exhaustive suite to run, from 1 */
 };
 
 struct suite {
