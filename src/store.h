@@ -8,8 +8,8 @@ struct assoc_store {
     struct map map;
     /* The rest is worked out once, so that the hot calls need not. */
     assoc_config host;
-    uintptr_t key_mask, value_context;  /* see context_for() */
-    unsigned indirect;                  /* CELL_ATOMIC, if assoc_get cannot just lend such values */
+    uintptr_t key_mask, value_context; /* see context_for() */
+    uintptr_t indirect; /* both cells' CELL_ATOMIC, if assoc_get cannot just lend such values */
     uint32_t accepted[CELL_POLICY + 1]; /* a cell's policy, if the host has the callbacks for it */
 };
 
