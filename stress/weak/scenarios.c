@@ -30,11 +30,15 @@ const struct scenario scenarios[] = {
     /* An array that is read while later drafts write it, for its owner or for the next (I14,
      * I15). */
     {"array-replace", "fill a3 | set a0, set a1, set a0 | get a0 | get a1", .calm = true},
-    {"array-policy", "fill a3 | set a0, system a1 | take a0 | remove-all a", .calm = true},
+    {"array-policy", "fill a3 | set a0, system a1 | remove-if g0 | remove-if g0", .calm = true},
+    {"array-system",
+     "system a0, system a1, set a2 | set a2, system a0 | remove-all a", .calm = true},
     {"array-key", "fill a3, clear a2 | set a0, set a3 | get a0 | get a3", .calm = true},
     {"array-visit", "fill a3 | set a0, set a1, set a2 | visit a | remove-if g0", .calm = true},
     {"reuse-array",
      "fill a3, set b2, set b1 | dispose a, set b0 | get a0 | get a1, get b0", .calm = true},
+    {"outgrown-array",
+     "fill a3, system b5, system b6 | set a3, system b7 | get a0 | remove-if g0", .calm = true},
     {"pass-array", "fill a3, fill b2 | dispose a | set b2, set b0 | retained a2", .calm = true},
     {"frozen-array", "fill a3, set b0 | set b0, set a0, set a1 | get a0 | set a2", .harsh = true},
     {"tainted-array", "fill a3, set b0 | set a0 | set c0, set d0, set a1 | dispose a, fill a3"},
@@ -43,6 +47,7 @@ const struct scenario scenarios[] = {
     {"hand-off", "set a0 | retained a0, retained a0 | set a0, take a0 | retained a0"},
     {"lane-shown", "set a0, retained a0 | retained a0 | clear a0"},
     {"shared-lane", "set a0, crowd a0 | retained a0 | clear a0 | retained a0"},
+    {"first-readers", "set a0 | retained a0 | retained a0 | retained a0, clear a0", .calm = true},
     {"stray", "set a0, set b0, set b0 | retained a0 | set b0, clear a0"},
     {"hand-off-in-array", "fill a3 | retained a0, retained a1 | set a0, dispose a"},
     {"hand-off-to-record", "fill a4 | retained a0 | set a4, clear a0"},
@@ -66,8 +71,8 @@ const struct scenario scenarios[] = {
     /* Two inserts of one name. */
     {"rival-objects", "set b0 | get-or-set a0 | get-or-set a0 | clear b0, set a1"},
     {"rival-keys", "fill a5 | set a5 | set a5 | take a0"},
-    {"rival-spills", "fill a5, set a0, set a0, set a1 | "
-     "clear a0, set a5 | set a5 | set a6", .slow = "fetch_or(", .harsh = true},
+    {"rival-spills", "fill a6, set a0, set a0 | "
+     "clear a0, set a6 | set a6 | set a7", .slow = "fetch_or(", .harsh = true},
 
     /* Closing and freezing, against writers that are under way. */
     {"close", "set a0, set b0, clear b0 | set b0, get b0 | set c0 | set a0, set a0"},

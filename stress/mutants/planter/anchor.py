@@ -16,12 +16,12 @@ class Match:
     bindings: Bindings
 
 
-def runs(body: list[Token], first: int) -> Iterator[int]:
-    """The ends of the balanced runs of tokens from `first`, within a statement, shortest first."""
+def runs(body: list[Token], first: int, stops: tuple[str, ...]) -> Iterator[int]:
+    """The ends of the balanced runs of tokens from `first`, short of a stop, shortest first."""
     depth = 0
     for at in range(first, len(body)):
         depth += NESTING.get(body[at].text, 0)
-        if depth < 0 or (depth == 0 and body[at].text == ";"):
+        if depth < 0 or (depth == 0 and body[at].text in stops):
             return
         if depth == 0:
             yield at + 1
@@ -38,7 +38,8 @@ def find(anchor: str, text: str, lost: frozenset[str]) -> list[Match]:
             return None
         wanted, here = pattern[index], body[at].text
         if wanted.startswith("$"):
-            choices = [(end, text[body[at].start : body[end - 1].end]) for end in runs(body, at)]
+            ends = runs(body, at, (";",) if wanted == "$_" else (";", ","))
+            choices = [(end, text[body[at].start : body[end - 1].end]) for end in ends]
         elif wanted in lost:
             choices = [(at + 1, here)] if here.isidentifier() and here not in pattern else []
         else:
