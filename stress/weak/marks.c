@@ -55,8 +55,8 @@ static char *words_of(struct comment comment)
 
 static const char *end_of_statement(const char *at)
 {
-    while (*at && !(strchr(";{", *at) && at[1] == '\n'))
-        at++;
+    for (int depth = 0; *at && (depth > 0 || !strchr(";{", *at)); at++)
+        depth += (*at == '(') - (*at == ')');
     return at;
 }
 
