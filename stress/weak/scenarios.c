@@ -72,7 +72,7 @@ const struct scenario scenarios[] = {
     {"rival-objects", "set b0 | get-or-set a0 | get-or-set a0 | clear b0, set a1"},
     {"rival-keys", "fill a5 | set a5 | set a5 | take a0"},
     {"rival-spills", "fill a6, set a0, set a0 | "
-     "clear a0, set a6 | set a6 | set a7", .slow = "fetch_or(", .harsh = true},
+     "clear a1, set a6 | set a6 | set a7", .slow = "fetch_or(", .harsh = true},
 
     /* Closing and freezing, against writers that are under way. */
     {"close", "set a0, set b0, clear b0 | set b0, get b0 | set c0 | set a0, set a0"},
