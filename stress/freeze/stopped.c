@@ -19,12 +19,14 @@ void check_stopped_visits(void)
         call_visit_with(object_at(i),
                         &(struct visit){i, 1, keys_of(i), .stopped = true, of_object});
         for (unsigned key = 0; key < keys_of(i); key++) {
-            void *value = assoc_get_retained(store, object_at(i), key_at(key));
+            struct call get = {CALL_GET_RETAINED, .object = object_at(i), key_at(key)};
+            call_make(&get);
+            void *value = get.loaded ? NULL : get.result;
             void *in_store = of_store[i * MANY_KEYS + key].value;
             CHECK(value == in_store && value == of_object[key].value,
                   "X6: o%zu k%u holds %p, but the visits gave %p and %p", i, key, value, in_store,
                   of_object[key].value);
-            value_release(value);
+            value_release(get.held);
         }
     }
 }

@@ -11,6 +11,7 @@ function(add_stress_program name)
   target_link_libraries(${name}-objects PUBLIC stress_host)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE ${name}-objects assoc)
+  target_link_options(${name} PRIVATE LINKER:--no-as-needed) # the host, which calls it, comes later
   add_executable(${name}-tiny)
   target_link_libraries(${name}-tiny PRIVATE ${name}-objects assoc_tiny)
   set_target_properties(${name} ${name}-tiny PROPERTIES

@@ -11,12 +11,20 @@ assoc_policy owning_policy(void)
     return PICK(policies);
 }
 
+static bool is_counted(assoc_policy policy)
+{
+    return owns(policy) || weakly(policy);
+}
+
 /* Consumes the caller's reference to the value. Keeps the one that the call gives. */
 static struct call hold(struct call call)
 {
     call_make(&call);
     tally_add(TALLY_CALLS, 1);
-    value_release(call.value == immortal ? NULL : call.value);
+    if (weakly(call.policy))
+        host_keep_awhile(call.value);
+    else
+        value_release(call.value == immortal ? NULL : call.value);
     return call;
 }
 
@@ -29,7 +37,7 @@ static struct call make(struct call call)
 
 bool call_set(void *object, const void *key, uint64_t number, assoc_policy policy)
 {
-    void *value = owns(policy) ? value_create(object, key, number) : immortal;
+    void *value = is_counted(policy) ? value_create(object, key, number) : immortal;
     return make((struct call){CALL_SET, .object = object, key, value, .policy = policy})
         .first_association;
 }
@@ -62,7 +70,7 @@ void call_dispose(void *object)
 uint64_t call_take(void *object, const void *key)
 {
     struct call call = make((struct call){CALL_TAKE, .object = object, key});
-    CHECK(owns(call.result_policy) == (call.result && call.result != immortal),
+    CHECK(is_counted(call.result_policy) == (call.result && call.result != immortal),
           "X4: take paired a value with another's policy");
     return call.number;
 }
@@ -91,7 +99,7 @@ void call_visit_with(void *object, struct visit *visit)
     make((struct call){CALL_VISIT, .object = object, .visit = visit});
     for (struct sighting *seen = visit->seen; seen < visit->seen + visit->objects * visit->keys;
          seen++)
-        CHECK(!seen->value || owns(seen->policy) == (seen->value != immortal),
+        CHECK(!seen->value || is_counted(seen->policy) == (seen->value != immortal),
               "X7: a visit paired a value with another's policy");
 }
 
@@ -103,6 +111,29 @@ size_t call_visit(void *object, uint64_t *numbers, unsigned keys)
     for (unsigned key = 0; key < keys; key++)
         numbers[key] = seen[key].number;
     return visit.entries;
+}
+
+void call_remove_if(void *object, enum verdict (*judge)(size_t object, size_t key))
+{
+    make((struct call){CALL_REMOVE_IF, .object = object, .visit = &(struct visit){.judge = judge}});
+}
+
+static bool rehome(void *argument, void *object, const void *key, void *value, assoc_policy policy)
+{
+    (void)argument, (void)key, (void)policy;
+    value_at(value)->object = object;
+    return true;
+}
+
+void call_move(void *from, void *to)
+{
+    require(make((struct call){CALL_MOVE, .object = from, .to = to}).status == ASSOC_OK);
+    require(assoc_visit(store, to, rehome, NULL) == ASSOC_OK);
+}
+
+static enum verdict any_verdict_if_hot(size_t object, size_t key)
+{
+    return object < WIDTHS ? any_verdict(object, key) : VERDICT_KEEP;
 }
 
 /* Brings a value back to a key that it has left, as an ABA fault needs. */
@@ -135,12 +166,13 @@ void call_any_basic(void *object, const void *key)
 
 void call_any(void *object, const void *key)
 {
-    switch (roll(24)) {
+    assoc_policy policy = one_in(4) ? ASSOC_WEAK : owning_policy();
+    switch (roll(28)) {
     case 0:
-        call_get_or_set(object, key, 1, owning_policy());
+        call_get_or_set(object, key, 1, policy);
         break;
     case 1:
-        call_increment(object, key, owning_policy());
+        call_increment(object, key, policy);
         break;
     case 2:
         call_take(object, key);
@@ -149,10 +181,18 @@ void call_any(void *object, const void *key)
         call_visit(object, NULL, 0);
         break;
     case 4:
-        call_set(object, key, 1, (one_in(8) ? ASSOC_ASSIGN : owning_policy()) | ASSOC_SYSTEM);
+        call_set(object, key, 1, (one_in(8) ? ASSOC_ASSIGN : policy) | ASSOC_SYSTEM);
         break;
     case 5:
         call_remove_all(object);
+        break;
+    case 6:
+        call_remove_if(one_in(64) ? NULL : object, any_verdict_if_hot);
+        break;
+    case 7:
+    case 8:
+    case 9:
+        call_set(object, key, 1, ASSOC_WEAK);
         break;
     default:
         call_any_basic(object, key);

@@ -6,17 +6,19 @@
 
 enum { MAX_KEYS = 192 }; /* a visited object has keys below key_at(MAX_KEYS) */
 
-/* How many keys an object uses, by turns: what fits its line, what just does not, and many. */
-enum { WIDTHS = 4, MANY_KEYS = 40 };
+/* How many keys an object uses, by turns: what fits its line, what just outgrows that and each of
+ * the arrays, and many. */
+enum { WIDTHS = 6, MANY_KEYS = 40 };
 static inline unsigned width_of(unsigned object)
 {
-    return object % WIDTHS < 3 ? object % WIDTHS + 1 : MANY_KEYS;
+    return (const unsigned[WIDTHS]){1, 2, 3, 7, 16, MANY_KEYS}[object % WIDTHS];
 }
 
 /* One of the four policies that own their value. */
 assoc_policy owning_policy(void);
 
-/* Returns whether first_association ran. ASSOC_ASSIGN stores `immortal`, whatever the number. */
+/* Returns whether first_association ran. ASSOC_ASSIGN stores `immortal`, whatever the number. A
+ * weak entry's target lives for a short while. */
 bool call_set(void *object, const void *key, uint64_t number, assoc_policy policy);
 void call_clear(void *object, const void *key);
 
@@ -37,10 +39,15 @@ bool call_increment(void *object, const void *key, assoc_policy policy);
 size_t call_visit(void *object, uint64_t *numbers, unsigned keys);
 void call_visit_with(void *object, struct visit *visit);
 
+/* Sweeps one object, or with NULL all. */
+void call_remove_if(void *object, enum verdict (*judge)(size_t object, size_t key));
+/* Requires that it succeeds. */
+void call_move(void *from, void *to);
+
 /* Makes a random call on the key or its object, from among those that the spinlock baseline has. */
 void call_any_basic(void *object, const void *key);
 
-/* The same, from among all of them. */
+/* The same, from among all that may race. It may also sweep any of the first WIDTHS objects. */
 void call_any(void *object, const void *key);
 
 #endif

@@ -1,10 +1,18 @@
 #include "host.h"
 
 #include "check.h"
+#include "dice.h"
 #include "tally.h"
 
 void *immortal;
 static void (*interlude)(enum event event, void *subject);
+
+static _Atomic(void *) kept[8];
+
+void host_keep_awhile(void *value)
+{
+    value_release(atomic_exchange(&PICK(kept), value));
+}
 
 static void observe(enum event event, void *subject)
 {
@@ -41,24 +49,24 @@ void host_open(struct host_setup setup)
     assoc_config config = runtime_config();
     config.allocate = setup.malloc_tables ? NULL : allocate;
     config.deallocate = setup.malloc_tables ? NULL : deallocate;
-    config.flags = setup.flags;
+    runtime.typed = !setup.malloc_tables && one_in(2);
+    config.flags = setup.flags | (runtime.typed ? ASSOC_KEY_AS_CONTEXT : 0);
     require(assoc_store_create(&config, &store) == ASSOC_OK);
-}
-
-static bool count_entry(void *count, void *object, const void *key, void *value,
-                        assoc_policy policy)
-{
-    (void)policy;
-    value_inspect(value, object, key);
-    ++*(size_t *)count;
-    return true;
 }
 
 void host_close(void)
 {
+    for (size_t i = 0; i < COUNT(kept); i++)
+        value_release(atomic_exchange(&kept[i], NULL));
+    void (*paused)(enum event, void *) = interlude;
+    interlude = NULL; /* since a rewriter must not call the store */
+    struct visit rewrite = {.judge = any_verdict}, visit = {.stopped = true};
+    call_make(&(struct call){CALL_REWRITE, .visit = &rewrite});
     assoc_collect(store);
-    size_t entries = 0;
-    assoc_visit_stopped(store, NULL, count_entry, &entries);
+    interlude = paused;
+    call_make(&(struct call){CALL_VISIT, .visit = &visit});
+    size_t entries =
+        visit.entries + (size_t)(tally_total(ON_WEAK_INIT) - tally_total(ON_WEAK_DESTROY));
     assoc_stats stats = stats_of(store);
     CHECK(stats.associations == entries && (long)stats.bytes == tally_total(TALLY_TABLE_BYTES),
           "X7: %zu associations and %ld bytes are counted as %zu and %zu", entries,
@@ -75,6 +83,7 @@ void host_close(void)
     value_release(immortal);
     long bytes = tally_total(TALLY_TABLE_BYTES),
          alive = tally_total(ON_BIRTH) - tally_total(ON_DEATH);
+    CHECK(tally_total(ON_WEAK_INIT) == tally_total(ON_WEAK_DESTROY), "Y1: a slot has leaked");
     CHECK(!bytes && !alive, "S4: %ld bytes of tables and %ld values have leaked", bytes, alive);
 }
 

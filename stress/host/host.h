@@ -16,10 +16,14 @@ struct host_setup {
 /* The value for ASSOC_ASSIGN, which the host keeps alive. It may be stored anywhere. */
 extern void *immortal;
 
+/* Takes over a reference, and drops it a few such calls later, on whichever thread. */
+void host_keep_awhile(void *value);
+
+/* The store has typed keys or not, at random. */
 void host_open(struct host_setup setup);
 
-/* With nothing else running: checks the statistics and the memory bound, destroys the store, and
- * requires that every value and table was freed. */
+/* With nothing else running: rewrites the store, checks the statistics and the memory bound,
+ * destroys the store, and requires that every value and table was freed. */
 void host_close(void);
 
 /* Prints the tallies of the store just closed, ending the line. */

@@ -18,7 +18,8 @@ static void *address_of(unsigned worker, uint64_t which)
 static void object_churn_step(unsigned worker)
 {
     uint64_t serial = ++owners[worker].serial;
-    void *object = address_of(worker, one_in(2) ? serial + 2 : roll(2));
+    bool unknown = one_in(2); /* to the other workers */
+    void *object = address_of(worker, unknown ? serial + 2 : roll(2));
     unsigned width = width_of(one_in(4) ? roll(WIDTHS) : roll(3));
     CHECK(call_visit(object, NULL, 0) == 0, "D2: a new object inherited an association");
     for (unsigned key = 0; key < width; key++) {
@@ -26,6 +27,13 @@ static void object_churn_step(unsigned worker)
         CHECK(call_set(object, key_at(key), serial, policy) == (key == 0),
               "W4: first_association must run for an object's first key alone");
         call_get_retained(address_of(roll(workers), roll(2)), key_at(roll(3)));
+    }
+    if (unknown && one_in(2)) {
+        /* Here the next life may begin. */
+        void *from = object;
+        object = address_of(worker, serial + 3);
+        call_move(from, object);
+        CHECK(call_visit(from, NULL, 0) == 0, "G3: a move left an association behind");
     }
     for (unsigned key = 0; key <= width; key++)
         CHECK(call_get_retained(object, key_at(key)) == (key < width ? serial : 0),

@@ -23,9 +23,9 @@ void stress_hot_key(const struct options *options)
 static void fill_and_displace(void *object, unsigned width)
 {
     for (unsigned key = 0; key < width; key++)
-        call_set(object, key_at(key), 1, owning_policy());
+        call_set(object, key_at(key), 1, one_in(4) ? ASSOC_WEAK : owning_policy());
     const void *key = key_at(roll(width));
-    switch (roll(5)) {
+    switch (roll(6)) {
     case 0:
         call_set(object, key, 1, owning_policy() | ASSOC_SYSTEM);
         break;
@@ -37,6 +37,9 @@ static void fill_and_displace(void *object, unsigned width)
         break;
     case 3:
         call_remove_all(object);
+        break;
+    case 4:
+        call_remove_if(object, any_verdict);
         break;
     default:
         call_dispose(object);

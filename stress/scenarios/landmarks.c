@@ -48,6 +48,26 @@ void landmarks_check(unsigned landmark)
     }
 }
 
+static _Thread_local uint64_t shown[LANDMARK_OBJECTS];
+
+static enum verdict judge(size_t object, size_t key)
+{
+    size_t landmark = object - FIRST_LANDMARK;
+    if (landmark < LANDMARK_OBJECTS && key >= MANY_KEYS)
+        return any_verdict(object, key);
+    if (landmark < LANDMARK_OBJECTS)
+        shown[landmark] |= UINT64_C(1) << key;
+    return VERDICT_KEEP;
+}
+
+void landmarks_sweep(void)
+{
+    call_remove_if(NULL, judge);
+    for (unsigned i = 0; i < LANDMARK_OBJECTS; shown[i++] = 0)
+        CHECK(shown[i] == (UINT64_C(1) << width_of(i)) - 1,
+              "G1: a sweep missed a key that was there throughout");
+}
+
 /* The first few objects take most of the keys, and so grow far. */
 static void wash_over_landmark(bool ebbing)
 {

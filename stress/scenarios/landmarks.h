@@ -10,6 +10,10 @@ void landmarks_place(void);
 /* Reads one object's landmarks back, by one of the gets or by a visit. */
 void landmarks_check(unsigned landmark);
 
+/* Sweeps the whole store, which must show every landmark, and drops some of the keys beside them.
+ */
+void landmarks_sweep(void);
+
 /* Takes one step in the worker's tide, which piles up objects of its own, and keys on the
  * landmarks' objects, and then removes them. */
 void tide_step(unsigned worker);

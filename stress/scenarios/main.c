@@ -13,13 +13,14 @@ int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
         {"hot-key", "every call, on one key of one object", stress_hot_key},
-        {"hand-off", "retaining gets against replace, clear, take, remove-all and dispose",
+        {"hand-off", "retaining gets against replace, clear, take, sweep and the removals",
          stress_hand_off},
         {"counters", "compare-and-set, get-or-set and take lose and repeat nothing",
          stress_counters},
-        {"resize", "growth and shrinkage under gets, visits, statistics and collects",
+        {"resize", "growth and shrinkage under gets, visits, sweeps, statistics and collects",
          stress_resize},
-        {"object-churn", "objects die and their addresses are reused at once", stress_object_churn},
+        {"object-churn", "objects move and die, and their addresses are reused at once",
+         stress_object_churn},
         {"key-churn", "each thread moves through keys of its own on shared objects",
          stress_key_churn},
         {"reentry", "callbacks call back into the store", stress_reentry},

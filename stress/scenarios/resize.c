@@ -11,6 +11,8 @@ static void resize_step(unsigned worker)
         CHECK(stats.objects > 0 && stats.bytes > 0, "X7: the statistics show an empty store");
     } else if (worker == 1 && one_in(2048)) {
         assoc_collect(store);
+    } else if (one_in(1024)) {
+        landmarks_sweep();
     } else {
         landmarks_check(roll(one_in(2) ? LANDMARK_OBJECTS : WIDTHS));
     }

@@ -20,10 +20,10 @@ void reopen(assoc_config config)
     open_store(config);
 }
 
-assoc_config manual_config(void)
+assoc_config flagged(uint64_t flags)
 {
-    assoc_config config = host_config();
-    config.flags = ASSOC_MANUAL_COLLECT;
+    assoc_config config = weak_config();
+    config.flags = flags;
     return config;
 }
 

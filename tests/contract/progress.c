@@ -11,6 +11,8 @@ static void live_a_life(void)
     for (size_t i = 0; i < key_count; i++)
         require(assoc_set(store, OBJECT, key_at(i), B, ASSOC_COPY) == ASSOC_OK);
     assoc_get(store, OBJECT, KEY);
+    require(assoc_set(store, OBJECT, KEY, B, ASSOC_WEAK) == ASSOC_OK);
+    assoc_get(store, OBJECT, KEY);
     drain_pool();
     require(assoc_set(store, OBJECT, KEY, C, ASSOC_RETAIN | ASSOC_SYSTEM) == ASSOC_OK);
     require(assoc_remove_all(store, OBJECT) == ASSOC_OK);
@@ -28,6 +30,7 @@ static void intrude(void)
 static void hold_at_each_call(enum callback callback, action *meanwhile)
 {
     for (size_t position = 0;; position += 1 + position / 8) {
+        reopen(weak_config());
         during(callback, position, meanwhile);
         live_a_life();
         if (hook_is_pending(callback)) {
@@ -35,9 +38,7 @@ static void hold_at_each_call(enum callback callback, action *meanwhile)
             break;
         }
         assert_int_equal(stats_of(store).associations, 0);
-        reopen(host_config());
     }
-    reopen(host_config());
 }
 
 static void intrude_from_another_thread(void)

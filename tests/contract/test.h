@@ -38,8 +38,9 @@ bool is_atomic(assoc_policy policy);
 
 /* Closes the store and opens another. */
 void reopen(assoc_config config);
-/* A host_config() that starts no thread. */
-assoc_config manual_config(void);
+/* A weak_config() with these flags. */
+assoc_config flagged(uint64_t flags);
+#define manual_config() flagged(ASSOC_MANUAL_COLLECT)
 
 /* Sets KEY on OBJECT, forgets the log, and returns the word that is stored. */
 void *put(void *value, assoc_policy policy);

@@ -93,7 +93,9 @@ static void log_call(const char *name, const void *value)
         snprintf(argument, sizeof argument, original ? "(%c')" : "(%c)",
                  index < NAMED_VALUES ? (int)('A' + index) : '?');
     }
-    snprintf(self.log + used, sizeof self.log - used, "%s%s%s", used ? " " : "", name, argument);
+    snprintf(self.log + used, sizeof self.log - used,
+             here.context == &runtime ? "%s%s%s" : "%s%s%s@%zu", used ? " " : "", name, argument,
+             key_index(here.context));
 }
 
 const char *take_log(void)
@@ -119,8 +121,8 @@ static void run_hook(enum callback callback)
 
 static void observe(enum event event, void *subject)
 {
-    static const char *const names[] = {"retain",      "release", "copy",
-                                        "autorelease", "first",   "forbids"};
+    static const char *const names[] = {"retain", "release", "copy",  "autorelease", "init",
+                                        "load",   "destroy", "first", "forbids"};
     _Static_assert((int)DEALLOCATE == ON_DEALLOCATE, "the events start with the callbacks");
     enum callback callback = event == ON_RELEASED ? RELEASE : (enum callback)event;
     if (event == ON_RELEASE || callback > DEALLOCATE)
@@ -129,8 +131,8 @@ static void observe(enum event event, void *subject)
         require(self.pooled < MAX_POOLED);
         self.pool[self.pooled++] = subject;
     }
-    if (callback <= AUTORELEASE)
-        log_call(names[callback], subject);
+    if (callback <= WEAK_DESTROY)
+        log_call(names[callback], callback <= WEAK_INIT ? subject : NULL);
     else if (callback <= FORBIDS && self.logs_objects)
         log_call(callback == FIRST && subject != OBJECT ? "first(other)" : names[callback], NULL);
     run_hook(callback);
@@ -234,7 +236,7 @@ void on_background_deallocate(action *hook)
 struct runtime runtime = {observe, .refusals = refused_allocations};
 const bool names_overlap = false;
 
-assoc_config host_config(void)
+assoc_config weak_config(void)
 {
     assoc_config config = runtime_config();
     config.allocate = allocate;
@@ -242,10 +244,20 @@ assoc_config host_config(void)
     return config;
 }
 
+assoc_config host_config(void)
+{
+    assoc_config config = weak_config();
+    config.weak_init = NULL;
+    config.weak_load = NULL;
+    config.weak_destroy = NULL;
+    return config;
+}
+
 void open_store(assoc_config config)
 {
     memset(&self, 0, sizeof self);
     here = (struct here){0};
+    runtime.typed = config.flags & ASSOC_KEY_AS_CONTEXT;
     pool_reset();
     for (int i = 0; i < NAMED_VALUES; i++)
         new_value();

@@ -16,8 +16,10 @@ typedef void action(void);
 #define OBJECT object_at(0)
 #define KEY key_at(0)
 
-/* Every callback, and the counting allocator. */
+/* Every callback but the weak ones, and the counting allocator. */
 assoc_config host_config(void);
+/* The same, with the weak ones. */
+assoc_config weak_config(void);
 /* Forgets all values, logs and hooks, and creates `store`. */
 void open_store(assoc_config config);
 /* Destroys `store`, and requires that every reference and every byte came back. */
@@ -36,15 +38,27 @@ void *copy_of(const void *value);
 void move_on_retain(void *value, void *moved);
 
 /* The rest is kept for each thread. */
-enum callback { RETAIN, RELEASE, COPY, AUTORELEASE, FIRST, FORBIDS, ALLOCATE, DEALLOCATE };
+enum callback {
+    RETAIN,
+    RELEASE,
+    COPY,
+    AUTORELEASE,
+    WEAK_INIT,
+    WEAK_LOAD,
+    WEAK_DESTROY,
+    FIRST,
+    FORBIDS,
+    ALLOCATE,
+    DEALLOCATE
+};
 enum { CALLBACKS = DEALLOCATE + 1 };
 
 /* Drops what `autorelease` was given. */
 void drain_pool(void);
 size_t calls_of(enum callback callback);
 /* Returns the calls since the last look, such as "retain(B) release(A)", and forgets them. It
- * lists the four that take a value, and after log_object_callbacks() the two that take an object.
- */
+ * lists those that take a value or a slot, under typed keys as "retain(B)@1" for key_at(1); and
+ * after log_object_callbacks() the two that take an object. */
 const char *take_log(void);
 void log_object_callbacks(void);
 /* Runs `hook` inside one later call, after `skipped` others: before `retain` or `copy` has taken

@@ -1,12 +1,14 @@
 /* The linearizability check: Wing and Gong's search, with Lowe's memory of dead ends.
  *
- * Linearizability is local, so each object is checked alone. The search extends an order by any
- * call that no unplaced call precedes, and backs up when the model refuses them all. A dead end is
- * remembered by a 64-bit digest; a collision could reject a good history, never pass a bad one. */
+ * Linearizability is local, so each object is checked alone, or with its twin. The search extends
+ * an order by any call that no unplaced call precedes, and backs up when the model refuses them
+ * all. A dead end is remembered by a 64-bit digest; a collision could reject a good history, never
+ * pass a bad one. */
 #include "model.h"
 
 #include <check.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CONTEXT = 12 }; /* placed calls that a report shows */
 
@@ -15,11 +17,12 @@ struct node {
     const struct history_call *call;
     struct node *previous, *next;
     size_t releases;
+    unsigned pair; /* the object, or its twin if that comes first */
 };
 
 /* A point in the order, and the step that is being tried from it. */
 struct frame {
-    struct model model;
+    struct model models[2];
     uint64_t placed; /* a digest of the steps before */
     struct node *tried;
     size_t releases; /* tried->releases before the step */
@@ -49,11 +52,15 @@ static uint64_t mix(uint64_t digest, uint64_t word)
 
 static uint64_t digest_of(const struct frame *frame)
 {
-    uint64_t digest = mix(frame->placed, frame->model.noticed);
-    for (unsigned key = 0; key < HISTORY_KEYS; key++) {
-        struct model_entry entry = frame->model.entries[key];
-        if (entry.value)
-            digest = mix(mix(digest, entry.value), entry.policy * HISTORY_KEYS + key);
+    uint64_t digest = frame->placed;
+    for (const struct model *model = frame->models; model < frame->models + 2; model++) {
+        digest = mix(digest, model->noticed);
+        for (unsigned key = 0; key < HISTORY_KEYS; key++) {
+            struct model_entry entry = model->entries[key];
+            if (entry.value)
+                digest = mix(mix(digest, entry.value),
+                             (entry.policy * HISTORY_KEYS + key) * 2 + entry.dead);
+        }
     }
     return digest | 1;
 }
@@ -98,8 +105,10 @@ static bool try_step(struct search *search, struct node *node, uint64_t horizon)
 {
     struct frame *from = &search->frames[search->depth], *to = from + 1;
     size_t releases = node->releases;
-    to->model = from->model;
-    enum model_outcome outcome = model_step(&to->model, node->call, &releases);
+    memcpy(to->models, from->models, sizeof to->models);
+    bool second = node->call->object != node->pair;
+    enum model_outcome outcome =
+        model_step(&to->models[second], &to->models[!second], node->call, &releases);
     bool finished = outcome == MODEL_FINISHED;
     bool too_early = node->call->kind == CALL_DISPOSE && node->call->last_release > horizon;
     if (outcome == MODEL_REFUSED || (finished && too_early))
@@ -155,7 +164,9 @@ static void print_dead_end(const struct search *search, FILE *out)
     for (size_t i = search->depth > CONTEXT ? search->depth - CONTEXT : 0; i < search->depth; i++)
         history_print_call(search->frames[i].tried->call, out);
     fputs("The object then holds:\n", out);
-    model_print(&search->frames[search->depth].model, out);
+    model_print(&search->frames[search->depth].models[0], out);
+    if (search->frames[search->depth].models[1].noticed)
+        model_print(&search->frames[search->depth].models[1], out);
     fputs("One of these must come next, and none can:\n", out);
     uint64_t horizon = horizon_of(search);
     for (const struct node *node = search->unplaced.next;
@@ -170,7 +181,7 @@ static bool search_object(struct node *nodes, size_t count, size_t *depth, FILE 
     struct search search = {.frame_capacity = 32};
     struct node *last = &search.unplaced;
     for (struct node *node = nodes; node < nodes + count; last = node++) {
-        *node = (struct node){node->call, last, &search.unplaced, 0};
+        *node = (struct node){node->call, last, &search.unplaced, 0, node->pair};
         last->next = node;
     }
     search.unplaced.previous = last;
@@ -194,11 +205,35 @@ static bool search_object(struct node *nodes, size_t count, size_t *depth, FILE 
 
 static int by_object_then_invocation(const void *left, const void *right)
 {
-    const struct history_call *a = ((const struct node *)left)->call;
-    const struct history_call *b = ((const struct node *)right)->call;
-    if (a->object != b->object)
-        return a->object < b->object ? -1 : 1;
-    return (a->invoked > b->invoked) - (a->invoked < b->invoked);
+    const struct node *a = left, *b = right;
+    if (a->pair != b->pair)
+        return a->pair < b->pair ? -1 : 1;
+    return (a->call->invoked > b->call->invoked) - (a->call->invoked < b->call->invoked);
+}
+
+static void pair_twins(struct node *nodes, size_t count, const struct history_call *move)
+{
+    unsigned first = move->object < move->to ? move->object : move->to;
+    for (struct node *node = nodes; node < nodes + count; node++) {
+        if (node->call->object != move->object && node->call->object != move->to)
+            continue;
+        CHECK(node->pair == node->call->object || node->pair == first, "o%u has two twins",
+              node->call->object);
+        node->pair = first;
+    }
+}
+
+struct history_call *history_add(struct history *history, enum call_kind kind, size_t object,
+                                 size_t key, uint64_t invoked)
+{
+    CHECK(history->count < history->capacity, "too many calls");
+    struct history_call *call = &history->calls[history->count++];
+    memset(call, 0, offsetof(struct history_call, released));
+    call->kind = kind;
+    call->object = (unsigned)object;
+    call->key = (unsigned)key;
+    call->invoked = call->returned = invoked;
+    return call;
 }
 
 bool history_is_linearizable(const struct history_call *calls, size_t count, FILE *report)
@@ -206,12 +241,15 @@ bool history_is_linearizable(const struct history_call *calls, size_t count, FIL
     struct node *nodes = must(malloc((count + 1) * sizeof *nodes));
     for (size_t i = 0; i < count; i++) {
         require(calls[i].key < HISTORY_KEYS && calls[i].returned >= calls[i].invoked);
-        nodes[i].call = &calls[i];
+        nodes[i] = (struct node){&calls[i], .pair = calls[i].object};
     }
+    for (const struct history_call *call = calls; call < calls + count; call++)
+        if (call->kind == CALL_MOVE && call->to != call->object)
+            pair_twins(nodes, count, call);
     qsort(nodes, count, sizeof *nodes, by_object_then_invocation);
     bool linearizable = true;
     for (size_t first = 0, end = 0; linearizable && first < count; first = end) {
-        while (end < count && nodes[end].call->object == nodes[first].call->object)
+        while (end < count && nodes[end].pair == nodes[first].pair)
             end++;
         size_t depth = SIZE_MAX;
         linearizable = search_object(nodes + first, end - first, &depth, NULL);

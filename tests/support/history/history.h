@@ -24,16 +24,20 @@ enum call_kind {
     CALL_REMOVE_ALL,
     CALL_DISPOSE,
     CALL_VISIT, /* what a visit said of one key, 0 if nothing: a history has one for every key */
-    CALL_OTHER, /* which no history has */
+    CALL_REMOVE_IF, /* in a history, the clear of one key if it still holds `expected` */
+    CALL_REWRITE,   /* in a history, of one key: from `result` to `value` */
+    CALL_MOVE,      /* in one history, an object may move to and from only one other, its twin */
+    CALL_DEATH,     /* no call: `expected` has died, once set weakly here or on the twin */
+    CALL_OTHER,     /* which no history has */
 };
 
 struct history_call {
     enum call_kind kind;
     unsigned thread; /* only printed */
-    unsigned object;
-    unsigned key;       /* below HISTORY_KEYS */
-    uintptr_t value;    /* to be stored: under a copy policy, the copy */
-    uintptr_t expected; /* compare-and-set */
+    unsigned object, to;
+    unsigned key;    /* below HISTORY_KEYS */
+    uintptr_t value; /* to be stored: under a copy policy, the copy */
+    uintptr_t expected;
     assoc_policy policy;
     /* Optional: values that are equal modulo this had one address at different times. A borrowed
      * get and a compare-and-set see only the address, so they cannot tell such values apart. */
@@ -46,7 +50,9 @@ struct history_call {
     uintptr_t result;           /* gets, take, visit, and get-or-set's winner */
     assoc_policy result_policy; /* take and visit */
     assoc_status status;
-    bool borrowed;          /* optional: a get, in a store with `autorelease`, did not call it */
+    bool
+        borrowed; /* optional: a get did not call the store's `autorelease`, or a sweep was shown */
+    bool skips_weak;        /* a stopped visit or a rewrite */
     bool first_association; /* the callback ran in this call */
     size_t release_count;
     uintptr_t released[HISTORY_RELEASES];
@@ -64,6 +70,10 @@ static inline uint64_t history_tick(const struct history *history)
 {
     return atomic_fetch_add(history->clock, 1) + 1;
 }
+
+/* Appends a call that is blank but for these. */
+struct history_call *history_add(struct history *history, enum call_kind kind, size_t object,
+                                 size_t key, uint64_t invoked);
 
 /* Notes a `release` callback of `call`. Every owned value that a call displaced must be among
  * them. A race may add others (R5), so it takes a ledger to show that they balance. */

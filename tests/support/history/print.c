@@ -12,7 +12,10 @@ static void print_value(const char *before, uintptr_t value, FILE *out)
 
 static void print_policy(assoc_policy policy, FILE *out)
 {
-    const char *name = (policy & 2) ? "copy" : (policy & 1) ? "retain" : "assign";
+    const char *name = (policy & 2)            ? "copy"
+                       : (policy & 1)          ? "retain"
+                       : (policy & ASSOC_WEAK) ? "weak"
+                                               : "assign";
     bool nonatomic = (policy & ASSOC_RETAIN) == ASSOC_RETAIN_NONATOMIC;
     fprintf(out, " %s%s%s", name, nonatomic ? "-nonatomic" : "",
             (policy & ASSOC_SYSTEM) ? "+system" : "");
@@ -33,6 +36,10 @@ void history_print_call(const struct history_call *call, FILE *out)
         [CALL_REMOVE_ALL] = {"remove_all", false, false, false},
         [CALL_DISPOSE] = {"dispose", false, false, false},
         [CALL_VISIT] = {"visit", true, false, true},
+        [CALL_REMOVE_IF] = {"remove_if", true, false, false},
+        [CALL_REWRITE] = {"rewrite", true, true, true},
+        [CALL_MOVE] = {"move", false, false, false},
+        [CALL_DEATH] = {"death", true, false, false},
     };
     static const char *const statuses[] = {
         [ASSOC_OK] = "",
@@ -46,11 +53,13 @@ void history_print_call(const struct history_call *call, FILE *out)
             call->thread, kinds[call->kind].name, call->object);
     if (kinds[call->kind].key)
         fprintf(out, ", k%u", call->key);
-    if (call->kind == CALL_COMPARE_AND_SET)
+    if (call->kind == CALL_MOVE)
+        fprintf(out, ", o%u", call->to);
+    if (call->kind == CALL_COMPARE_AND_SET || call->expected)
         print_value(", expecting ", call->expected, out);
     if (kinds[call->kind].value)
         print_value(", ", call->value, out);
-    if (call->value)
+    if (call->value && call->kind != CALL_REWRITE)
         print_policy(call->policy, out);
     fprintf(out, ")%s", statuses[call->status]);
     if (kinds[call->kind].result)
@@ -73,7 +82,7 @@ void model_print(const struct model *model, FILE *out)
         fprintf(out, " k%u", key);
         print_value("=", model->entries[key].value, out);
         print_policy(model->entries[key].policy, out);
-        fputc(';', out);
+        fputs(model->entries[key].dead ? " dead;" : ";", out);
     }
     fputs(" }\n", out);
 }

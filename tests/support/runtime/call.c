@@ -1,9 +1,16 @@
 #include "call.h"
 
 #include "check.h"
+#include "dice.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+enum verdict any_verdict(size_t object, size_t key)
+{
+    (void)object, (void)key;
+    return one_in(4) ? VERDICT_DROP : one_in(2) ? VERDICT_REPLACE : VERDICT_KEEP;
+}
 
 static unsigned keys_of(const struct visit *visit, size_t object)
 {
@@ -15,35 +22,115 @@ static struct sighting *sighting_of(const struct visit *visit, size_t object, si
     return &visit->seen[(object - visit->first) * visit->keys + key];
 }
 
-static bool visitor(void *argument, void *object, const void *key, void *value, assoc_policy policy)
+static struct history_call *note(const struct call *call, enum call_kind kind, size_t object,
+                                 size_t key, uint64_t invoked)
 {
-    struct visit *visit = argument;
+    struct history_call *noted = history_add(call->history, kind, object, key, invoked);
+    noted->thread = call->thread;
+    noted->modulus = runtime.reuses ? REUSED_ADDRESSES : 0;
+    noted->skips_weak = call->kind == CALL_REWRITE || (call->visit && call->visit->stopped);
+    return noted;
+}
+
+/* Only in a race may a sweep show a key again. It shows an owned value as a mere address. */
+static struct sighting sight(const struct call *call, void *object, const void *key, void *value,
+                             assoc_policy policy)
+{
+    struct visit *visit = call->visit;
+    bool sweeps = call->kind == CALL_REMOVE_IF;
+    struct sighting seen = {value, value_name(value),
+                            sweeps && !weakly(policy) ? 0 : value_inspect(value, object, key),
+                            policy};
+    visit->entries++;
+    if (!visit->seen)
+        return seen;
     size_t o = object_index(object), k = key_index(key);
     CHECK(o - visit->first < visit->objects && k < keys_of(visit, o) && object == object_at(o) &&
               key == key_at(k) && value,
           "a visit reports object %p, key %p, value %p", object, key, value);
-    struct sighting *seen = sighting_of(visit, o, k);
-    CHECK(!seen->value, "a visit reports o%zu k%zu twice", o, k);
-    *seen = (struct sighting){value, value_name(value), value_inspect(value, object, key), policy};
-    visit->entries++;
-    if (!visit->stopped) {
+    CHECK(!sighting_of(visit, o, k)->value || sweeps, "a visit reports o%zu k%zu twice", o, k);
+    return *sighting_of(visit, o, k) = seen;
+}
+
+static bool visitor(void *argument, void *object, const void *key, void *value, assoc_policy policy)
+{
+    const struct call *call = argument;
+    struct sighting seen = sight(call, object, key, value, policy);
+    if (!call->visit->stopped) {
         runtime.observe(ON_VISITOR, value);
-        CHECK(value_references(value) > 0 && value_name(value) == seen->name,
-              "X5: v%" PRIuPTR " dies while the visitor has it", seen->name);
+        CHECK(value_references(value) > 0 && value_name(value) == seen.name,
+              "X5: v%" PRIuPTR " dies while the visitor has it", seen.name);
     }
     return true;
+}
+
+/* A sweep's clear of one key is over by the time that it condemns the next. */
+static void condemn(struct call *call, size_t object, size_t key, uintptr_t name,
+                    assoc_policy policy)
+{
+    if (!call->history)
+        return;
+    uint64_t now = history_tick(call->history);
+    if (call->noted)
+        call->noted->returned = now;
+    call->noted = note(call, CALL_REMOVE_IF, object, key, now);
+    call->noted->expected = name;
+    call->noted->policy = policy;
+}
+
+void call_condemn_dead(struct call *call, uintptr_t name, size_t place)
+{
+    condemn(call, place / HISTORY_KEYS, place % HISTORY_KEYS, name, ASSOC_WEAK);
+}
+
+static bool is_dead(void *argument, void *object, const void *key, void *value, assoc_policy policy)
+{
+    struct call *call = argument;
+    uintptr_t name = sight(call, object, key, value, policy).name;
+    runtime.observe(ON_VISITOR, value);
+    if (call->visit->judge(object_index(object), key_index(key)) != VERDICT_DROP)
+        return false;
+    condemn(call, object_index(object), key_index(key), name, policy);
+    return true;
+}
+
+static void *rewriter(void *argument, void *object, const void *key, void *value,
+                      assoc_policy policy)
+{
+    const struct call *call = argument;
+    struct sighting seen = sight(call, object, key, value, policy);
+    enum verdict verdict = call->visit->judge(object_index(object), key_index(key));
+    void *result = verdict == VERDICT_DROP ? NULL : value;
+    if (verdict == VERDICT_REPLACE && owns(policy)) {
+        result = value_create(value_at(value)->object, key, seen.number);
+        value_note_key(result, key_index(key));
+    }
+    if (call->history) {
+        struct history_call *noted = note(call, CALL_REWRITE, object_index(object), key_index(key),
+                                          history_tick(call->history));
+        noted->value = value_name(result);
+        noted->result = seen.name;
+        noted->result_policy = policy;
+    }
+    value_release(result != value && owns(policy) ? value : NULL);
+    return result;
 }
 
 static void make_visit(assoc_store *on, struct call *call)
 {
     struct visit *visit = call->visit;
     require(visit);
-    memset(visit->seen, 0, visit->objects * visit->keys * sizeof *visit->seen);
+    if (visit->seen)
+        memset(visit->seen, 0, visit->objects * visit->keys * sizeof *visit->seen);
     visit->entries = 0;
-    if (visit->stopped)
-        assoc_visit_stopped(on, call->object, visitor, visit);
+    if (call->kind == CALL_REMOVE_IF)
+        assoc_remove_if(on, call->object, is_dead, call);
+    else if (call->kind == CALL_REWRITE)
+        assoc_rewrite(on, call->object, rewriter, call);
+    else if (visit->stopped)
+        assoc_visit_stopped(on, call->object, visitor, call);
     else
-        call->status = assoc_visit(on, call->object, visitor, visit);
+        call->status = assoc_visit(on, call->object, visitor, call);
     CHECK(call->status == ASSOC_OK || !visit->entries, "X5: a visit fails after it has begun");
 }
 
@@ -78,7 +165,7 @@ static void dispatch(assoc_store *on, struct call *call)
     case CALL_TAKE:
         call->result_policy = ASSOC_COPY | ASSOC_SYSTEM; /* which must be overwritten */
         call->result = assoc_take(on, object, key, &call->result_policy);
-        call->held = owns(call->result_policy) ? call->result : NULL;
+        call->held = owns(call->result_policy) || weakly(call->result_policy) ? call->result : NULL;
         break;
     case CALL_REMOVE_ALL:
         call->status = assoc_remove_all(on, object);
@@ -87,30 +174,27 @@ static void dispatch(assoc_store *on, struct call *call)
         assoc_dispose(on, object);
         break;
     case CALL_VISIT:
+    case CALL_REMOVE_IF:
+    case CALL_REWRITE:
         make_visit(on, call);
         break;
+    case CALL_MOVE:
+        call->status = assoc_move(on, object, call->to);
+        break;
+    case CALL_DEATH:
     case CALL_OTHER:
         call->other();
     }
 }
 
-static struct history_call *note(const struct call *call, size_t object, size_t key,
-                                 uint64_t invoked)
+static void note_arguments(struct call *call, uint64_t invoked)
 {
-    struct history *history = call->history;
-    CHECK(history->count < history->capacity, "too many calls");
-    struct history_call *noted = &history->calls[history->count++];
-    memset(noted, 0, offsetof(struct history_call, released));
-    noted->kind = call->kind;
-    noted->thread = call->thread;
-    noted->object = (unsigned)object;
-    noted->key = (unsigned)key;
+    size_t object = object_index(call->object), key = call->key ? key_index(call->key) : 0;
+    struct history_call *noted = call->noted = note(call, call->kind, object, key, invoked);
+    noted->to = call->to ? (unsigned)object_index(call->to) : 0;
     noted->value = value_name(call->value);
     noted->expected = value_name(call->expected);
     noted->policy = call->policy;
-    noted->modulus = runtime.reuses ? REUSED_ADDRESSES : 0;
-    noted->invoked = invoked;
-    return noted;
 }
 
 static void note_outcome(const struct call *call, uint64_t returned)
@@ -126,16 +210,20 @@ static void note_outcome(const struct call *call, uint64_t returned)
 
 /* One read of each key, over the whole time of the visit. That is X5: a key may go unreported only
  * if it was empty at some moment. Nothing else moves during a stopped visit, so its reads must all
- * fit at one point of the history, which is X6. */
+ * fit at one point of the history, which is X6. A rewrite has noted the keys that it showed. */
 static void note_reads(const struct call *call, uint64_t invoked, uint64_t returned)
 {
     const struct visit *visit = call->visit;
     for (size_t object = visit->first; object < visit->first + visit->objects; object++) {
         for (unsigned key = 0; key < keys_of(visit, object); key++) {
-            struct history_call *read = note(call, object, key, invoked);
+            const struct sighting *seen = sighting_of(visit, object, key);
+            if (seen->value && call->kind == CALL_REWRITE)
+                continue;
+            struct history_call *read = note(call, CALL_VISIT, object, key, invoked);
             read->returned = returned;
-            read->result = sighting_of(visit, object, key)->name;
-            read->result_policy = sighting_of(visit, object, key)->policy;
+            read->result = seen->name;
+            read->result_policy = seen->policy;
+            read->borrowed = call->kind == CALL_REMOVE_IF && !weakly(seen->policy);
         }
     }
 }
@@ -145,8 +233,9 @@ void call_make(struct call *call)
     size_t refusals = runtime.refusals ? runtime.refusals() : 0;
     uint64_t invoked = call->history ? history_tick(call->history) : 0;
     if (call->history && !call->visit && call->kind != CALL_OTHER)
-        call->noted =
-            note(call, object_index(call->object), call->key ? key_index(call->key) : 0, invoked);
+        note_arguments(call, invoked);
+    if (call->value && runtime.typed)
+        value_note_key(call->value, key_index(call->key));
 
     struct call *outer = here.call;
     here.call = call;
@@ -156,9 +245,10 @@ void call_make(struct call *call)
     uint64_t returned = call->history ? history_tick(call->history) : 0;
     if (call->history && call->noted)
         note_outcome(call, returned);
-    else if (call->history && call->visit && call->status == ASSOC_OK)
+    if (call->history && call->visit && call->status == ASSOC_OK)
         note_reads(call, invoked, returned);
-    bool conditional = call->kind == CALL_GET_OR_SET || call->kind == CALL_COMPARE_AND_SET;
+    bool conditional = call->kind == CALL_GET_OR_SET || call->kind == CALL_COMPARE_AND_SET ||
+                       call->kind == CALL_MOVE;
     bool refused = runtime.refusals && runtime.refusals() > refusals;
     CHECK(call->status == ASSOC_OK || (call->status == ASSOC_CONFLICT && conditional) ||
               (call->status == ASSOC_NO_MEMORY && refused),

@@ -15,14 +15,21 @@ struct sighting {
     assoc_policy policy;
 };
 
-/* It may report `objects` objects from `first` on, and of each the first `keys` keys. */
+enum verdict { VERDICT_KEEP, VERDICT_DROP, VERDICT_REPLACE };
+/* A judge that rolls the dice. */
+enum verdict any_verdict(size_t object, size_t key);
+
+/* A visit, a sweep or a rewrite. It may report `objects` objects from `first` on, and of each the
+ * first `keys` keys. */
 struct visit {
     size_t first, objects;
     unsigned keys;
     unsigned (*keys_of)(size_t object); /* if some objects have fewer */
     bool stopped;
-    struct sighting *seen; /* `keys` for each object */
+    struct sighting *seen; /* `keys` for each object; NULL to allow anything, and keep nothing */
     size_t entries;        /* that it reported */
+    /* For a sweep or a rewrite; only that replaces, and only an owned value, by a new one. */
+    enum verdict (*judge)(size_t object, size_t key);
 };
 
 struct call {
@@ -34,6 +41,7 @@ struct call {
     const void *expected;
     assoc_policy policy;
     struct visit *visit;
+    void *to;                /* of a move */
     void (*other)(void);     /* what CALL_OTHER does */
     struct history *history; /* where to note the call, if anywhere */
     unsigned thread;         /* for that note */
@@ -43,15 +51,17 @@ struct call {
     assoc_policy result_policy;
     uint64_t number; /* the result's, unless it is only borrowed */
     void *held;      /* the result, if the caller now has a reference to release */
-    void *copy, *autoreleased;
+    void *copy, *autoreleased, *loaded;
     bool first_association;
-    struct history_call *noted; /* NULL for a visit, which is noted as a read of each key */
+    struct history_call
+        *noted; /* a visit has none, being a read of each key; a sweep, its latest clear */
 };
 
 /* A scheduler of fibers carries `call` across a switch. */
 extern _Thread_local struct here {
-    struct call *call; /* the innermost; NULL in a call that did not go through call_make() */
-    bool fails_copies;
+    struct call *call;   /* the innermost; NULL in a call that did not go through call_make() */
+    bool fails_copies;   /* and weak_init */
+    const void *context; /* of the latest callback */
     const void *forbidden;
 } here;
 
@@ -62,5 +72,7 @@ void callback_begins(void *context, enum event event, void *subject);
 
 /* Makes the call, and fills in its second half. */
 void call_make(struct call *call);
+/* For weak_load: a sweep has found that the value of this name and weak_place is dead. */
+void call_condemn_dead(struct call *call, uintptr_t name, size_t place);
 
 #endif

@@ -7,11 +7,30 @@
 assoc_store *store;
 _Thread_local struct here here;
 
+/* K1. A call on one key must give that key. Any other must give one that the value was offered
+ * under, or that the slot was made under, which read_slot() checks. */
+static bool is_right_key(const void *key, enum event event, const void *subject)
+{
+    if (here.call && here.call->kind <= CALL_TAKE)
+        return key == here.call->key;
+    if (event > ON_WEAK_INIT)
+        return key != &runtime;
+    uint64_t offered = atomic_load_explicit(&value_at(subject)->offered, memory_order_relaxed);
+    return key == key_at(key_index(key)) && (!offered || offered >> key_index(key) % 64 & 1);
+}
+
 void callback_begins(void *context, enum event event, void *subject)
 {
-    CHECK(context == &runtime, "a callback is given the wrong context");
-    CHECK(!here.call || !here.call->visit || !here.call->visit->stopped,
-          "X6: a stopped visit calls back");
+    const struct call *call = here.call;
+    CHECK(runtime.typed && event <= ON_WEAK_DESTROY ? is_right_key(context, event, subject)
+                                                    : context == &runtime,
+          "K1: a callback is given the wrong context, %p", context);
+    CHECK(!call || !call->visit || !call->visit->stopped, "X6: a stopped visit calls back");
+    CHECK(!call || call->kind != CALL_REWRITE || event == ON_DEALLOCATE,
+          "G2: a rewrite calls back");
+    CHECK(!call || call->kind != CALL_MOVE || event == ON_ALLOCATE || event == ON_DEALLOCATE,
+          "G3: a move calls back");
+    here.context = context;
     runtime.observe(event, subject);
 }
 
@@ -30,6 +49,10 @@ static void release(void *context, void *value)
     struct call *call = here.call;
     uintptr_t name = value_name(value);
     bool in_get = call && (call->kind == CALL_GET || call->kind == CALL_GET_RETAINED);
+    if (in_get && call->loaded == value) { /* Y3 */
+        call->loaded = NULL;
+        in_get = false;
+    }
     CHECK(!value_release(value) || !in_get, "R3: a get drops the last reference to v%" PRIuPTR,
           name);
     if (call && call->noted)
@@ -48,6 +71,8 @@ static void *copy(void *context, void *value)
     atomic_store_explicit(&original->copy, result, memory_order_relaxed);
     if (result)
         value_at(result)->original = value;
+    if (result && runtime.typed)
+        value_note_key(result, key_index(context));
     if (call)
         call->copy = result;
     if (call && call->noted)
@@ -63,6 +88,60 @@ static void autorelease(void *context, void *value)
         return;
     CHECK(call->kind == CALL_GET && !call->autoreleased, "R1: an autorelease too many");
     call->autoreleased = value;
+}
+
+/* A slot holds its target's name and, above that, its place in a history. They are mixed with
+ * cipher(), and so make no sense at another address or under another key. */
+#define NAMES (UINT64_C(1) << 48)
+
+static uintptr_t cipher(void *context, void **slot)
+{
+    return ((uintptr_t)slot * 31 + (uintptr_t)context) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static uintptr_t read_slot(void *context, void **slot)
+{
+    uintptr_t word = (uintptr_t)*slot ^ cipher(context, slot);
+    CHECK(value_was_named(word % NAMES),
+          "Y1: a slot is used after its end, at another address or under another key");
+    return word;
+}
+
+static bool weak_init(void *context, void **slot, void *target)
+{
+    callback_begins(context, ON_WEAK_INIT, target);
+    CHECK(!*slot, "Y1: weak_init is given a word that is not zero");
+    CHECK(!here.call || (target == here.call->value && weakly(here.call->policy)),
+          "Y1: weak_init runs out of turn");
+    if (here.fails_copies)
+        return false;
+    const struct history_call *noted = here.call ? here.call->noted : NULL;
+    size_t place = noted ? noted->object * HISTORY_KEYS + noted->key : 0;
+    if (noted)
+        value_note_weak(target, place);
+    *slot = (void *)((value_weaken(target) + place * NAMES) ^ cipher(context, slot));
+    return true;
+}
+
+/* The slot is read after the event, so that one destroyed meanwhile is noticed. */
+static void *weak_load(void *context, void **slot)
+{
+    callback_begins(context, ON_WEAK_LOAD, slot);
+    uintptr_t word = read_slot(context, slot);
+    void *target = value_strengthen(word % NAMES);
+    if (here.call)
+        here.call->loaded = target;
+    if (here.call && here.call->kind == CALL_REMOVE_IF && !target)
+        call_condemn_dead(here.call, word % NAMES, word / NAMES);
+    return target;
+}
+
+static void weak_destroy(void *context, void **slot)
+{
+    uintptr_t name = read_slot(context, slot) % NAMES;
+    *slot = (void *)cipher(context, slot);
+    callback_begins(context, ON_WEAK_DESTROY, slot);
+    value_forget(name);
 }
 
 static void first_association(void *context, void *object)
@@ -95,6 +174,9 @@ assoc_config runtime_config(void)
         .autorelease = autorelease,
         .first_association = first_association,
         .forbids = forbids,
+        .weak_init = weak_init,
+        .weak_load = weak_load,
+        .weak_destroy = weak_destroy,
     };
 }
 

@@ -19,6 +19,9 @@ enum event {
     ON_RELEASE,
     ON_COPY,
     ON_AUTORELEASE,
+    ON_WEAK_INIT,
+    ON_WEAK_LOAD, /* this and the next are given the slot */
+    ON_WEAK_DESTROY,
     ON_FIRST_ASSOCIATION,
     ON_FORBIDS,
     ON_ALLOCATE,
@@ -48,6 +51,7 @@ extern struct runtime {
     const struct heap *heap;
     bool reuses;              /* the pool gives a dead value's address to the next */
     size_t (*refusals)(void); /* counts refused allocations, if there can be any */
+    bool typed;               /* the stores have ASSOC_KEY_AS_CONTEXT */
 } runtime;
 
 /* A pool's words are odd, with the high bits set: there is nothing in one for a store to borrow. */
@@ -63,7 +67,13 @@ struct value {
     _Atomic(void *) copy; /* the latest */
     void *moved;          /* what `retain` answers with, if not the value itself */
     unsigned next_vacant;
+    atomic_uint keepers;      /* of its memory in a heap: its slots, and one while it lives */
+    _Atomic uint64_t offered; /* a bit for each key that it was offered under, modulo 64 */
+    atomic_size_t weak_place; /* plus 1 */
 };
+
+/* If set, where this thread notes the deaths of weak entries' targets. */
+extern _Thread_local struct history *obituaries;
 
 /* Fails unless `word` is, or in a pool was, a value. */
 struct value *value_at(const void *word);
@@ -83,10 +93,23 @@ uintptr_t value_name(const void *word);
 /* Fails unless `word` is NULL, or alive and made for this place. Returns its number, or 0. */
 uint64_t value_inspect(const void *word, const void *object, const void *key);
 
+/* Weak references, as names: unlike its word, the name of a dead value never comes to life. */
+uintptr_t value_weaken(void *word);
+/* Returns the value with a reference, or NULL if it is dead. */
+void *value_strengthen(uintptr_t name);
+void value_forget(uintptr_t name);
+/* Those made and not yet forgotten, of a pool's values. */
+size_t pool_weak_references(void);
+/* Whether this can be the name of a value that something still refers to, if only weakly. */
+bool value_was_named(uintptr_t name);
+/* A history may have a value as a weak entry in one place: object * HISTORY_KEYS + key. */
+void value_note_weak(void *word, size_t place);
+void value_note_key(void *word, size_t key);
+
 void pool_reset(void);
 /* Returns a value's address in the pool, from 1, or 0 for any other word. */
 unsigned pool_address(uintptr_t word);
-/* Fails if any reference but a pin is left. */
+/* Fails if any reference but a pin is left, even a weak one. */
 void pool_check_balance(void);
 /* For a snapshot: returns the pool, and says how many of its bytes are in use. */
 void *pool_state(size_t *size);

@@ -20,6 +20,11 @@ static inline bool owns(assoc_policy policy)
     return policy & ASSOC_RETAIN_NONATOMIC;
 }
 
+static inline bool weakly(assoc_policy policy)
+{
+    return policy & ASSOC_WEAK;
+}
+
 enum { NAME_SPACING = 16 };
 
 static inline void *object_at(size_t index)
