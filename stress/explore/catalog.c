@@ -13,6 +13,7 @@
 
 #define FRAIL "wear-limit 4, "
 #define ONE_KEY "set a0, warm a0"
+#define WEAK_KEY "set a0 weak, warm a0"
 #define FULL_SHARD "warm h0, set a0, crowd"
 #define WORN_RECORD "wear-limit 6, seed 1, " RECORD ", wear a0"
 #define FULL_RECORD "seed 3, warm h0, " RECORD ", widen a"
@@ -28,7 +29,10 @@ const char *const catalog_states[] = {
     "warm h0, set c0",
     /* A line with one key, and with two. */
     ONE_KEY,
-    "warm h0, set a1 system, set a0 copy",
+    "typed, warm h0, set a1 system, set a0 copy",
+    /* A weak entry: alive, and dead in an array whose shard is full. */
+    "typed, " WEAK_KEY,
+    "warm h0, set a0 weak, set a1 weak, set a2, die a0, crowd",
     /* The only free lines are dead ones: another name's, and this name's own. */
     "seed 1, warm h0, set a0, set c0, crowd, dispose c",
     "warm h0, set a0, set c0, set d0, dispose a, dispose c",
@@ -36,11 +40,11 @@ const char *const catalog_states[] = {
     "warm h0, set c0, set d0, set e0, dispose c, dispose d",
     /* A full array of each size; one with room and a system entry; one that a clear will end. */
     "warm h0, " SMALL,
-    "seed 2, " LARGE ", warm a0",
+    "typed, seed 2, " LARGE ", warm a0",
     "seed 5, set a0, set a1 system, set a2 assign, clear a2, warm a0",
-    "warm h0, " SMALL ", clear a1, clear a2",
+    "warm h0, " SMALL ", rewrite a1",
     /* A record with a system entry; one that a clear will shrink; one that a clear will end. */
-    "seed 2, " LARGE ", set a5 system, warm a0",
+    "typed, seed 2, " LARGE ", set a5 system, warm a0",
     "warm h0, " RECORD ", clear a1, clear a2, clear a4",
     "warm h0, " RECORD ", clear a1, clear a2, clear a4, clear a5",
     /* The next insert rebuilds the shard; splits it, with an array; or rebuilds the record. */
@@ -61,9 +65,12 @@ const char *const catalog_states[] = {
 
 const char *const catalog_main_states[] = {ONE_KEY, "warm h0, " SMALL, FULL_SHARD, NULL};
 
+const char *const catalog_forms[] = {"get a0", "get a0", PAIR, SMALL, LARGE, RECORD, BRANCH, NULL};
+
 const char *const catalog_moves[] = {
     "set a0",
     "set a3 assign",
+    "set a0 weak, die a0",
     "set b0",
     "clear a0",
     "get a0",
@@ -74,6 +81,8 @@ const char *const catalog_moves[] = {
     "remove-all a",
     "dispose a",
     "visit a",
+    "sweep-store a0",
+    "move a",
     "stopped",
     "stats",
     "collect",
@@ -87,8 +96,9 @@ const char *const catalog_moves[] = {
 };
 
 const char *const catalog_writes[] = {
-    "set a0",       "set a3 copy", "get-or-set b0", "take a0",
-    "remove-all a", "dispose a",   "collect",       NULL,
+    "set a0",       "set a3 copy", "get-or-set b0 weak", "take a0",
+    "remove-all a", "dispose a",   "sweep a0",           "move a",
+    "collect",      NULL,
 };
 
 const char *const catalog_races[] = {
@@ -172,6 +182,31 @@ const char *const catalog_races[] = {
     "set a0 assign, set a1, set a2, crowd | get a0 | set b0, dispose a, stopped",
     RECORD ", set a0 assign | get a0 | remove-all a, stopped",
     "seed 1, " RECORD ", set a0 assign | take a0 | dispose a | stopped",
+    /* A target dies under each call that reads it, and its slot or its address comes back. */
+    WEAK_KEY " | get a0 | die a0 | clear a0",
+    WEAK_KEY " | retained a0 | set a0 weak, set a0 weak",
+    WEAK_KEY " | cas a0 | die a0 | set a0",
+    WEAK_KEY " | cas-clear a0 | die a0, set a0 assign",
+    WEAK_KEY " | take a0 | die a0 | retained a0",
+    WEAK_KEY " | take a0 | set a0 weak, set a0 weak",
+    WEAK_KEY " | get-or-set a0 weak | die a0, get-or-set a0",
+    WEAK_KEY " | visit a | die a0, set a0",
+    WEAK_KEY ", die a0 | retained a0 | set a0 weak, die a0",
+    WEAK_KEY ", crowd | retained a0 | set b0, set a0",
+    WEAK_KEY " | retained a0 > dispose a | retained a0 > die a0",
+    "set a1, set a0, share a1 weak, warm a1 | retained a1 | remove-all a",
+    /* A sweep keeps its place, by a pin, while its table is replaced, split or moved up. */
+    WEAK_KEY " | sweep a5 | die a0, set a0 weak",
+    FULL_SHARD " | sweep-store a0 | set b0, set a0",
+    "seed 1, " SMALL ", crowd | sweep-store b0 | set b0, set a1",
+    BRANCH ", disperse | sweep-store b0 | dispose a, set a0",
+    FULL_RECORD " | sweep a5 | set a3, set a0",
+    "seed 1, " RECORD " | sweep a4 > dispose a | sweep a5",
+    "manual, " PAIR " | sweep-store a1 > collect | dispose a, set b0",
+    /* A move meets its table's rebuild and its record's shrink, and is refused memory part-way. */
+    "seed 1, " SMALL ", set b0, crowd | move a | set c0, set b0",
+    "manual, seed 1, " RECORD ", clear a1, clear a2, clear a4 | move a | collect",
+    "seed 1, " RECORD ", fail-from 2 | move a, set e0 | set b0, set b1, set b2",
     /* Reclamation: a table's address comes back, and collect races the reclaimer. */
     FRAIL "manual, set a0, wear a0 | get a0 | set a0, dispose a, set b0, collect",
     "seed 1, " RECORD " | take a1 | dispose a, " LARGE_B ", set b5",
@@ -207,6 +242,8 @@ const char *const catalog_long_races[] = {
     FRAIL BRANCH ", wear a0 | set a0 | set a1 | dispose b",
     FRAIL BRANCH ", wear a0, tip, wear a0 | set a0 | dispose b | stats",
     FRAIL BRANCH ", disperse, wear b0 | set b0 | dispose a | collect",
+    FRAIL BRANCH ", wear a0, tip, wear a0 | set a0 | sweep-store b0",
+    FULL_SHARD " | sweep-store a0 | sweep-store b0 | set b0",
     WORN_RECORD ", crowd | set a0 | set b0 | clear a1",
     WORN_RECORD " | set a0 | remove-all a | stopped",
     NULL,

@@ -8,6 +8,9 @@ extern const char *const catalog_states[];
 /* Those of them that put a race against the hand-off, an array, and a rebuild. */
 extern const char *const catalog_main_states[];
 
+/* Set-ups that give object a each of its forms, and the store a branch. */
+extern const char *const catalog_forms[];
+
 /* What one thread may do in any of those states. */
 extern const char *const catalog_moves[];
 

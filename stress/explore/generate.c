@@ -17,21 +17,38 @@ static const char *pick(const char *const *list)
 /* Most land on one or two keys of one object, so that they meet. */
 static void generate_operation(FILE *text)
 {
-    static const char *const setters[] = {"set", "set", "set", "get-or-set", "cas", "share", NULL};
-    static const char *const policies[] = {
-        "", "", "", " nonatomic", " copy", " assign", " system", " assign system", NULL};
+    static const char *const setters[] = {"set", "set", "set", "get-or-set", "cas", NULL};
+    static const char *const policies[] = {"",
+                                           "",
+                                           "",
+                                           " nonatomic",
+                                           " copy",
+                                           " assign",
+                                           " system",
+                                           " assign system",
+                                           " weak",
+                                           " weak",
+                                           " weak system",
+                                           NULL};
+    enum { STRONG_POLICIES = 8 }; /* a history may have a value weakly in one place only */
     static const char *const keyed[] = {"get",  "retained",  "retained", "clear",
-                                        "take", "cas-clear", NULL};
-    static const char *const whole[] = {"remove-all", "dispose", "visit", NULL};
+                                        "take", "cas-clear", "die",      NULL};
+    static const char *const whole[] = {"remove-all", "dispose", "dispose", "visit", "move", NULL};
+    static const char *const sweeps[] = {"sweep", "sweep-store", NULL};
     static const char *const global[] = {"stopped", "stopped", "collect", "stats", NULL};
-    char object = "aaaaabbc"[roll(8)], key = "00001123"[roll(8)];
-    unsigned kind = roll(16);
+    char object = "aaaaaabbce"[roll(10)], key = "0000112345"[roll(10)];
+    unsigned kind = roll(18);
     if (kind < 7) {
         fprintf(text, "%s %c%c", pick(setters), object, key);
         fputs(pick(policies), text);
-    } else if (kind < 12) {
+    } else if (kind == 7) {
+        fprintf(text, "share %c%c", object, key);
+        fputs(policies[roll(STRONG_POLICIES)], text);
+    } else if (kind == 8) {
+        fprintf(text, "%s %c%c", pick(sweeps), object, key);
+    } else if (kind < 14) {
         fprintf(text, "%s %c%c", pick(keyed), object, key);
-    } else if (kind < 15) {
+    } else if (kind < 17) {
         fprintf(text, "%s %c", pick(whole), object);
     } else {
         fputs(pick(global), text);
@@ -70,9 +87,14 @@ static FILE *begin(char *buffer)
         fputs(pick(catalog_states), text);
     } else {
         fprintf(text, "seed %u, ", roll(2) ? roll(10) : 0);
-        generate_operations(text, 10);
+        fputs(pick(catalog_forms), text);
+        fputs(", ", text);
+        generate_operations(text, 8);
         fputs(pick(brinks), text);
     }
+    static const char *const extras[] = {
+        "", "", "", ", typed", ", typed", ", rewrite a2", ", rewrite-store b0", NULL};
+    fputs(pick(extras), text);
     fputs(pick(reclaimers), text);
     if (!roll(4)) {
         fputs(roll(2) ? ", fail-once" : ", fail-from", text);

@@ -12,7 +12,8 @@
 enum { CALLS = 2048 };
 
 struct frame {
-    struct call call;               /* first, so that the runtime's innermost call is a frame */
+    struct call call; /* first, so that the runtime's innermost call is a frame */
+    const struct operation *operation;
     const struct operation *nested; /* to run in a callback, until it has */
     bool may_wait;
 };
@@ -22,6 +23,7 @@ static REWOUND _Atomic uint64_t ticks;
 REWOUND struct history host_history = {calls, .capacity = CALLS, .clock = &ticks};
 
 static REWOUND const void *at_start[NAMED_OBJECTS][NAMED_KEYS];
+static REWOUND void *targets[NAMED_OBJECTS][NAMED_KEYS]; /* each with a reference */
 static REWOUND uint8_t widths[OBJECTS];
 static REWOUND unsigned object_count = 1, key_count = 1;
 
@@ -41,10 +43,11 @@ static void on_callback(enum event event, const void *subject)
     CHECK(!fake_in_section(), "C5: a callback runs inside a read-side section");
     struct call *call = here.call;
     bool stored = call->noted && subject != (call->copy ? call->copy : call->value);
-    if (event == ON_VISITOR || (event == ON_RETAIN && stored) ||
+    if (event == ON_VISITOR || event == ON_WEAK_LOAD || (event == ON_RETAIN && stored) ||
         (event == ON_RELEASED && call->noted))
         run_nested((struct frame *)call);
-    if (event == ON_VISITOR || event == ON_RETAIN || event == ON_RELEASE)
+    if (event == ON_VISITOR || event == ON_RETAIN || event == ON_RELEASE || event == ON_WEAK_LOAD ||
+        event == ON_WEAK_DESTROY)
         scheduler_step(STEP_OTHER);
     if (event == ON_RELEASED && call->noted && call->kind == CALL_DISPOSE)
         call->noted->last_release = history_tick(&host_history);
@@ -87,24 +90,33 @@ static unsigned width_of(size_t object)
     return widths[object];
 }
 
-/* Makes a visit of one object, or of all if that is NULL. */
-static void visit(struct frame *frame, struct sighting *seen, bool stopped)
+static enum verdict judge(size_t object, size_t key)
+{
+    const struct operation *first = ((struct frame *)here.call)->operation;
+    return object >= first->object && key >= first->key ? VERDICT_DROP : VERDICT_REPLACE;
+}
+
+/* Makes a visit, sweep or rewrite of one object, or of all if that is NULL. */
+static void visit(struct frame *frame, struct sighting *seen, enum verb verb)
 {
     void *object = frame->call.object;
+    bool stopped = verb == DO_STOPPED, rewrites = frame->call.kind == CALL_REWRITE;
     frame->call.visit = &(struct visit){object ? object_index(object) : 0,
                                         object ? 1 : object_count,
                                         key_count,
                                         width_of,
                                         stopped,
-                                        .seen = seen};
+                                        .seen = seen,
+                                        .judge = judge};
     size_t allocations = arena_totals().allocations, writes = steps_writes();
-    if (stopped && !object)
-        shape_check();
     scheduler_stop_others(stopped);
-    make(frame, scenario_verb(stopped ? DO_STOPPED : DO_VISIT));
+    make(frame, scenario_verb(verb));
     scheduler_stop_others(false);
     CHECK(!stopped || (arena_totals().allocations == allocations && steps_writes() == writes),
           "X6: a stopped visit writes, waits or allocates");
+    CHECK(!rewrites || arena_totals().allocations == allocations, "G2: a rewrite allocates");
+    if (rewrites || (stopped && !object))
+        shape_check();
 }
 
 static struct frame visit_of(void *object)
@@ -113,18 +125,30 @@ static struct frame visit_of(void *object)
 }
 
 /* A collection, and then a stopped visit of object a alone. */
-static void collect_garbage(struct frame *frame)
+static void collect_garbage(struct frame *frame, struct sighting *seen)
 {
-    struct sighting seen[object_count * key_count];
-    frame->call.object = NULL;
-    visit(frame, seen, true);
+    visit(frame, seen, DO_STOPPED);
     for (size_t i = 0; i < (size_t)object_count * key_count; i++)
         roots_mark(seen[i].value);
     roots_sweep();
     run_nested(frame);
     scheduler_begin_call();
     *frame = visit_of(object_at(0));
-    visit(frame, seen, true);
+    visit(frame, seen, DO_STOPPED);
+}
+
+/* Keeps `target` alive in place of the last that was set here. */
+static void keep_target(unsigned object, unsigned key, void *target)
+{
+    void *old = targets[object][key];
+    targets[object][key] = target;
+    value_release(old);
+}
+
+static void let_die(void)
+{
+    const struct operation *operation = ((struct frame *)here.call)->operation;
+    keep_target(operation->object, operation->key, NULL);
 }
 
 /* These have no exact result in a race, but they may not harm it, or be harmed by it. */
@@ -149,6 +173,7 @@ static const struct {
     enum call_kind kind;
     bool offers; /* a new value */
     bool may_wait;
+    bool walks, everywhere;
     void (*other)(void);
 } meanings[DO_CROWD] = {
     [DO_SET] = {CALL_SET, .offers = true},
@@ -162,13 +187,76 @@ static const struct {
     [DO_TAKE] = {.kind = CALL_TAKE},
     [DO_REMOVE_ALL] = {.kind = CALL_REMOVE_ALL},
     [DO_DISPOSE] = {.kind = CALL_DISPOSE},
-    [DO_VISIT] = {.kind = CALL_VISIT},
-    [DO_STOPPED] = {.kind = CALL_VISIT},
+    [DO_VISIT] = {CALL_VISIT, .walks = true},
+    [DO_SWEEP] = {CALL_REMOVE_IF, .walks = true},
+    [DO_SWEEP_STORE] = {CALL_REMOVE_IF, .walks = true, .everywhere = true},
+    [DO_MOVE] = {.kind = CALL_MOVE},
+    [DO_DIE] = {CALL_OTHER, .other = let_die},
+    [DO_STOPPED] = {CALL_VISIT, .walks = true, .everywhere = true},
     [DO_STATS] = {CALL_OTHER, .other = get_stats},
     [DO_COLLECT] = {CALL_OTHER, .other = collect, .may_wait = true},
     [DO_BRIEF_HEAP] = {CALL_OTHER, .other = live_briefly, .may_wait = true},
     [DO_EXIT] = {CALL_OTHER, .other = fake_exit_thread},
+    [DO_REWRITE] = {CALL_REWRITE, .walks = true},
+    [DO_REWRITE_STORE] = {CALL_REWRITE, .walks = true, .everywhere = true},
 };
+
+static unsigned twin_of(unsigned object)
+{
+    return object ^ NAMED_OBJECTS / 2;
+}
+
+/* G3: a move has its two objects to itself. */
+static bool excludes(const struct operation *move, const struct operation *other)
+{
+    return move->verb == DO_MOVE && meanings[other->verb].kind != CALL_OTHER &&
+           (meanings[other->verb].everywhere || other->object == move->object ||
+            other->object == twin_of(move->object));
+}
+
+/* The operations that have begun and not ended, on any thread. */
+static REWOUND struct underway {
+    const struct operation *operation;
+    struct underway *next;
+} * underway;
+
+static bool try_begin(struct underway *own)
+{
+    for (const struct underway *other = underway; other; other = other->next)
+        if (excludes(own->operation, other->operation) ||
+            excludes(other->operation, own->operation))
+            return false;
+    own->next = underway;
+    underway = own;
+    return true;
+}
+
+static void end(const struct underway *own)
+{
+    struct underway **link = &underway;
+    while (*link != own)
+        link = &(*link)->next;
+    *link = own->next;
+}
+
+static void dispatch(struct frame *frame)
+{
+    enum verb verb = frame->operation->verb;
+    unsigned object = frame->operation->object;
+    if (verb == DO_MOVE) {
+        frame->call.to = object_at(twin_of(object));
+        host_expect(twin_of(object), key_count - 1);
+    }
+    if (meanings[verb].everywhere)
+        frame->call.object = NULL;
+    struct sighting seen[object_count * key_count];
+    if (verb == DO_STOPPED)
+        collect_garbage(frame, seen);
+    else if (meanings[verb].walks)
+        visit(frame, seen, verb);
+    else
+        make(frame, scenario_verb(verb));
+}
 
 /* Stores `value`, if given, and consumes the reference. Returns one that the call gave. A nested
  * operation that found no callback runs afterwards. */
@@ -178,7 +266,7 @@ static void *perform(const struct operation *operation, void *value)
     scheduler_begin_call();
     if (!value && meanings[verb].offers)
         value = value_create(NULL, NULL, 1);
-    if (value && !owns(operation->policy)) {
+    if (value && !owns(operation->policy) && !weakly(operation->policy)) {
         value_retain(value);
         value_pin(value, +1); /* as the host must keep what it assigns */
     }
@@ -186,21 +274,24 @@ static void *perform(const struct operation *operation, void *value)
     struct frame frame = {
         {meanings[verb].kind, .object = object_at(operation->object), key_at(operation->key), value,
          .policy = operation->policy, .other = meanings[verb].other, .history = &host_history},
+        .operation = operation,
         .nested = operation->nests ? operation + 1 : NULL,
         .may_wait = meanings[verb].may_wait,
     };
     if (frame.call.kind == CALL_COMPARE_AND_SET)
         frame.call.expected = at_start[operation->object][operation->key];
 
-    if (verb == DO_STOPPED)
-        collect_garbage(&frame);
-    else if (verb == DO_VISIT)
-        visit(&frame, (struct sighting[HISTORY_KEYS]){0}, false);
-    else
-        make(&frame, scenario_verb(verb));
+    struct underway own = {.operation = operation};
+    if (try_begin(&own)) {
+        dispatch(&frame);
+        end(&own);
+    }
     if (frame.call.kind != CALL_GET_OR_SET)
         roots_check_result(frame.call.result);
-    value_release(value);
+    if (weakly(operation->policy) && verb != DO_SHARE)
+        keep_target(operation->object, operation->key, value);
+    else
+        value_release(value);
     run_nested(&frame);
     return frame.call.held;
 }
@@ -233,6 +324,8 @@ void host_open(uint64_t flags)
     config.allocate = arena_allocate;
     config.deallocate = arena_deallocate;
     config.flags = flags;
+    runtime.typed = flags & ASSOC_KEY_AS_CONTEXT;
+    obituaries = &host_history;
     CHECK(assoc_store_create(&config, &store) == ASSOC_OK, "cannot create the store");
 }
 
@@ -264,14 +357,14 @@ void host_audit(void)
     struct sighting seen[object_count * key_count];
     struct frame frame = visit_of(NULL);
     scheduler_begin_call();
-    visit(&frame, seen, true);
+    visit(&frame, seen, DO_STOPPED);
     size_t objects = 0, associations = 0;
     for (unsigned object = 0; object < object_count; object++) {
         size_t before = associations;
         for (unsigned key = 0; key < widths[object]; key++) {
-            const void *value = seen[object * key_count + key].value;
-            CHECK(peek(object, key) == value, "a get and the visit disagree on o%u k%u", object,
-                  key);
+            const void *value = peek(object, key), *shown = seen[object * key_count + key].value;
+            CHECK(value == shown || (!shown && value_at(value)->weak_place),
+                  "a get and the visit disagree on o%u k%u", object, key);
             associations += value != NULL;
         }
         objects += associations > before;
@@ -299,5 +392,7 @@ void host_close(void)
         "destroy");
     CHECK(!arena_totals().bytes, "S4: %zu bytes have leaked", arena_totals().bytes);
     arena_check_poison();
+    for (unsigned place = 0; place < NAMED_OBJECTS * NAMED_KEYS; place++)
+        keep_target(place / NAMED_KEYS, place % NAMED_KEYS, NULL);
     pool_check_balance();
 }

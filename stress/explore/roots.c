@@ -47,6 +47,8 @@ void roots_sweep(void)
 
 void roots_check_result(const void *value)
 {
+    if (value && value_at(value)->weak_place)
+        return; /* whether a weak entry's target lives is the host's affair */
     CHECK(!(only((uintptr_t)value) & roots.lost[scheduler_self()] & ~roots.offered),
           "X6: a call returns v%lu, which a collector would have swept", value_name(value));
 }

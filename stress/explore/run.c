@@ -12,12 +12,14 @@
 
 #include <handoff/announce.h>
 #include <limits.h>
+#include <runtime/ledger.h>
 
 enum { MAX_WEAR = 10, DEFAULT_WEAR_LIMIT = MAX_CHOICES /* out of reach */ };
 
 static const struct scenario *prepared;
 static const char *start;
 static uint64_t flags;
+static bool rewrites; /* in the set-up, and so again after the audit */
 static struct operation warm_up;
 static struct run_totals totals;
 
@@ -89,6 +91,7 @@ static void warm_threads(unsigned object, unsigned key)
 static void create_store(const struct program *setup)
 {
     flags = 0;
+    rewrites = false;
     knobs = (struct knobs){.patience = 1, .wear_limit = DEFAULT_WEAR_LIMIT, .shrink_floor = 1};
     for (const struct operation *at = setup->operations; at < setup->operations + setup->count;
          at++) {
@@ -98,6 +101,9 @@ static void create_store(const struct program *setup)
             knobs.wear_limit = at->key;
         else if (at->verb == DO_MANUAL)
             flags |= ASSOC_MANUAL_COLLECT;
+        else if (at->verb == DO_TYPED)
+            flags |= ASSOC_KEY_AS_CONTEXT;
+        rewrites |= at->verb == DO_REWRITE || at->verb == DO_REWRITE_STORE;
     }
     host_open(flags);
 }
@@ -174,9 +180,14 @@ void run_schedule(chooser *choose)
     totals.with_allocation += arena_totals().allocations > before.allocations;
     totals.with_failed_allocation += arena_totals().failures > before.failures;
 
+    /* This removes the dead weak entries, and adds the live ones to the history. */
+    if (pool_weak_references())
+        host_perform(&(struct operation){.verb = DO_SWEEP_STORE, .object = OBJECTS});
     if (flags & ASSOC_MANUAL_COLLECT || fake_refused_a_thread())
         host_perform(&(struct operation){.verb = DO_COLLECT});
     host_audit();
+    if (rewrites)
+        host_perform(&(struct operation){.verb = DO_REWRITE_STORE, .key = 1});
     verdict_check(&host_history);
     host_close();
 }

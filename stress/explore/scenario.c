@@ -23,11 +23,17 @@ static const struct {
     [DO_REMOVE_ALL] = {"remove-all", OBJECT},
     [DO_DISPOSE] = {"dispose", OBJECT},
     [DO_VISIT] = {"visit", OBJECT},
+    [DO_SWEEP] = {"sweep", OBJECT_AND_KEY},
+    [DO_SWEEP_STORE] = {"sweep-store", OBJECT_AND_KEY},
+    [DO_MOVE] = {"move", OBJECT},
+    [DO_DIE] = {"die", OBJECT_AND_KEY},
     [DO_STOPPED] = {"stopped", NOTHING},
     [DO_STATS] = {"stats", NOTHING},
     [DO_COLLECT] = {"collect", NOTHING},
     [DO_BRIEF_HEAP] = {"brief-heap", NUMBER},
     [DO_EXIT] = {"exit", NOTHING},
+    [DO_REWRITE] = {"rewrite", OBJECT_AND_KEY},
+    [DO_REWRITE_STORE] = {"rewrite-store", OBJECT_AND_KEY},
     [DO_CROWD] = {"crowd", NOTHING},
     [DO_THIN] = {"thin", NOTHING},
     [DO_WIDEN] = {"widen", OBJECT},
@@ -41,6 +47,7 @@ static const struct {
     [DO_FAIL_FROM] = {"fail-from", NUMBER},
     [DO_SEED] = {"seed", NUMBER},
     [DO_WEAR_LIMIT] = {"wear-limit", NUMBER},
+    [DO_TYPED] = {"typed", NOTHING},
     [DO_MANUAL] = {"manual", NOTHING},
 };
 
@@ -86,13 +93,17 @@ static struct operation take_operation(const char **text)
         operation.object = take_symbol(text, 'a', NAMED_OBJECTS);
     if (operand == OBJECT_AND_KEY || operand == NUMBER)
         operation.key = take_symbol(text, '0', operand == NUMBER ? 10 : NAMED_KEYS);
+    if (operand == NUMBER && **text >= '0' && **text <= '9')
+        operation.key = operation.key * 10 + take_symbol(text, '0', 10);
     if (operation.verb == DO_WEAR_LIMIT && !operation.key)
         errx(2, "scenario: the wear limit is at least 1");
     if (take_word(text, "assign"))
         operation.policy = ASSOC_ASSIGN;
     else if (take_word(text, "copy"))
         operation.policy = ASSOC_COPY;
-    if (take_word(text, "nonatomic"))
+    if (take_word(text, "weak"))
+        operation.policy = ASSOC_WEAK;
+    else if (take_word(text, "nonatomic"))
         operation.policy &= ASSOC_COPY_NONATOMIC;
     if (take_word(text, "system"))
         operation.policy |= ASSOC_SYSTEM;
@@ -110,7 +121,7 @@ static void take_program(const char **text, struct program *program, bool setup)
         if (program->count == MAX_OPERATIONS)
             errx(2, "scenario: more than %d operations in a row", MAX_OPERATIONS);
         struct operation operation = take_operation(text);
-        if (operation.verb >= DO_CROWD && !setup)
+        if (operation.verb >= DO_REWRITE && !setup)
             errx(2, "scenario: %s belongs in the set-up", verbs[operation.verb].name);
         if (operation.verb >= DO_EXIT && (nested || operation.nests))
             errx(2, "scenario: %s cannot nest", verbs[operation.verb].name);

@@ -5,7 +5,8 @@
  *
  * Bars part the set-up from the threads. `a0` is key 0 of object a. Policies follow the name, and
  * the default is ASSOC_RETAIN. After `>` comes an operation that runs inside a callback of the one
- * before: its visitor, or its first retain or release of a stored value. */
+ * before: its visitor, or its first retain, load or release of a stored value. An operation is
+ * left out of a schedule in which it would overlap another as G3 forbids. */
 #ifndef EXPLORE_SCENARIO_H
 #define EXPLORE_SCENARIO_H
 
@@ -29,17 +30,26 @@ enum verb {
     DO_CAS,       /* expects what the set-up left there */
     DO_CAS_CLEAR, /* likewise */
     DO_SHARE,     /* gets the value of a0 and sets it here too */
-    DO_TAKE,      /* the last that names a key */
+    DO_TAKE,      /* the last that may leave or find a value under its key */
     DO_REMOVE_ALL,
     DO_DISPOSE,
     DO_VISIT,
-    DO_STOPPED, /* stops the others and visits every object; then again, for object a alone */
+    DO_SWEEP,       /* assoc_remove_if, which condemns this key and the higher ones */
+    DO_SWEEP_STORE, /* the same of every object, condemning in this one and the later ones */
+    DO_MOVE,        /* to the object's twin: a and e, b and f, and so on */
+    DO_DIE,         /* the host lets go of the target that it last set here weakly */
+    DO_STOPPED,     /* stops the others and visits every object; then again, for object a alone */
     DO_STATS,
     DO_COLLECT,
     DO_BRIEF_HEAP, /* another store lives and dies; with 1 it collects too. Needs DO_MANUAL. */
     DO_EXIT,       /* the thread exits, and a new one goes on */
 
-    /* For the set-up alone. These repeat a call until the next would allocate, which leaves a
+    /* The rest are for the set-up alone. These two drop what a sweep would, and replace the rest.
+     */
+    DO_REWRITE,
+    DO_REWRITE_STORE,
+
+    /* These repeat a call until the next would allocate, which leaves a
      * table on the brink of a rebuild whatever the library's thresholds are. */
     DO_CROWD, /* adds objects, all on a's side of the trie's first branch */
     DO_THIN,  /* disposes of those */
@@ -57,6 +67,7 @@ enum verb {
     /* These hold from the store's creation, wherever they stand. */
     DO_SEED,       /* hashes with this seed; with 0, the default, every name collides */
     DO_WEAR_LIMIT, /* this many writes wear out a line's version counter */
+    DO_TYPED,      /* ASSOC_KEY_AS_CONTEXT */
     DO_MANUAL,     /* ASSOC_MANUAL_COLLECT */
     VERBS
 };
