@@ -19,10 +19,10 @@ refuses() {
     esac
 }
 
-# Edits a copy of every source. No line may move.
+# Edits a copy of the tables' sources. No line may move.
 refuses_edit() {
     cp -r "$sources/." "$edited"
-    find "$edited" -name '*.[ch]' -exec sed -i "$1" {} +
+    find "$edited/table" -name '*.[ch]' -exec sed -i "$1" {} +
     message=$2
     shift 2
     refuses 1 "$message" --sources "$edited" "$@"
