@@ -8,8 +8,8 @@ find_path(RELACY_INCLUDE_DIR relacy/relacy.hpp REQUIRED)
 add_scheduled_library(weak_library OBJECT -fsanitize=thread
                       -include ${CMAKE_CURRENT_SOURCE_DIR}/instrument.h)
 
-add_executable(assoc-weak host.c machine.cpp main.c marks.c memory.c remove_if.c scenarios.c
-                          script.c sites.c slots.c sweep.c system.c trial.c values.c witnesses.c)
+add_executable(assoc-weak host.c machine.cpp main.c marks.c memory.c scenarios.c script.c
+                          sites.c sweep.c system.c trial.c values.c witnesses.c)
 target_link_libraries(assoc-weak PRIVATE weak_library test_runtime)
 target_include_directories(assoc-weak SYSTEM PRIVATE ${RELACY_INCLUDE_DIR})
 target_compile_definitions(assoc-weak PRIVATE SOURCES="${PROJECT_SOURCE_DIR}/src"

@@ -1,8 +1,7 @@
 #include "host.h"
 
 #include "memory.h"
-#include "remove_if.h"
-#include "slots.h"
+#include "script.h"
 #include "system.h"
 #include "values.h"
 
@@ -10,7 +9,7 @@
 #include <table/invariants.h>
 #include <tiny_tuning.h>
 
-enum { MAX_CALLS = 512 };
+enum { MAX_CALLS = 1024 };
 
 struct knobs knobs;
 
@@ -23,15 +22,25 @@ static struct run {
     struct history histories[2];
     _Atomic uint64_t clock;
     bool was_set[OBJECTS][KEYS];
+    struct step condemned[MACHINE_THREADS];
     void *newest; /* value */
 } run;
 
+/* A callback's use of a weak entry's slot is a plain access, which the library has to order. */
+static void use_slot(void *slot, bool writes)
+{
+    system_step();
+    memory_use(slot, HERE);
+    if (system_is_racing())
+        (writes ? machine_write : machine_read)(slot, HERE);
+}
+
 static void observe(enum event event, void *subject)
 {
-    if (event == ON_RELEASE)
-        remove_if_observe(subject);
     if (event == ON_RETAIN || event == ON_RELEASE)
         system_step();
+    else if (event == ON_WEAK_LOAD || event == ON_WEAK_DESTROY)
+        use_slot(subject, event == ON_WEAK_DESTROY);
     else if (event >= ON_BIRTH)
         values_observe(event, subject);
 }
@@ -44,7 +53,6 @@ static assoc_store *store_of(unsigned object)
     unsigned which = object == ELSEWHERE;
     if (!run.stores[which]) {
         assoc_config config = runtime_config();
-        slots_configure(&config);
         config.autorelease = NULL;
         config.forbids = NULL;
         config.allocate = memory_allocate;
@@ -94,7 +102,8 @@ static bool make(struct step step)
     }
     if (step.verb == SET_WEAK) {
         call.policy = ASSOC_WEAK;
-        slots_keep(call.value);
+        value_retain(call.value);
+        value_pin(call.value, 1);
     }
     call_make(&call);
     value_release(call.value);
@@ -122,6 +131,25 @@ static void get_both(unsigned object)
               "D1: a thread sees half of a removal");
 }
 
+static enum verdict judge(size_t object, size_t key)
+{
+    struct step dead = run.condemned[machine_self()];
+    if (object != dead.object || key != dead.key)
+        return VERDICT_KEEP;
+    machine_mark_time(); /* the history dates the clear from here */
+    return VERDICT_DROP;
+}
+
+static void remove_if(struct step step)
+{
+    struct sighting seen[ELSEWHERE * KEYS];
+    struct visit visit = {0, ELSEWHERE, KEYS, .seen = seen, .judge = judge};
+    run.condemned[machine_self()] = step;
+    machine_mark_time();
+    call_make(&(struct call){CALL_REMOVE_IF, store_of(0), .visit = &visit,
+                             .history = &run.histories[0], .thread = machine_self()});
+}
+
 static void perform_step(struct step step)
 {
     switch (step.verb) {
@@ -136,7 +164,7 @@ static void perform_step(struct step step)
         get_both(step.object);
         break;
     case REMOVE_IF:
-        remove_if_make(store_of(0), step, &run.histories[0], run.was_set);
+        remove_if(step);
         break;
     case STATS:
         stats_of(store_of(0));
@@ -189,7 +217,6 @@ void host_set_up(const struct scenario *scenario, bool explain)
     system_enter(SETTING_UP);
     memory_reset();
     pool_reset();
-    slots_reset();
     run = (struct run){.scenario = *scenario,
                        .script = scenario->script ? script_parse(scenario->script) : script_draw(),
                        .explain = explain};
@@ -202,17 +229,6 @@ void host_set_up(const struct scenario *scenario, bool explain)
 void host_run_thread(void)
 {
     perform(run.script.threads[machine_self()]);
-}
-
-/* A weak entry whose target lives on is as good as an unowned one. */
-static void check_history(struct history *history)
-{
-    for (size_t i = 0; i < history->count; i++) {
-        history->calls[i].policy &= ~(assoc_policy)ASSOC_WEAK;
-        history->calls[i].result_policy &= ~(assoc_policy)ASSOC_WEAK;
-    }
-    CHECK(history_is_linearizable(history->calls, history->count, run.explain ? stdout : NULL),
-          "C1: the calls are not linearizable");
 }
 
 void host_tear_down(void)
@@ -232,11 +248,12 @@ void host_tear_down(void)
         for (unsigned key = 0; key < KEYS; key++)
             if (run.was_set[object][key])
                 unexplained -= make((struct step){GET, object, key});
-    check_history(&run.histories[0]);
-    check_history(&run.histories[1]);
+    for (unsigned i = 0; i < 2; i++)
+        CHECK(
+            history_is_linearizable(calls[i], run.histories[i].count, run.explain ? stdout : NULL),
+            "C1: the calls are not linearizable");
     CHECK(unexplained == 0, "the tables hold an entry that no get finds");
     assoc_store_destroy(run.stores[0]);
     assoc_store_destroy(run.stores[1]);
-    slots_finish();
     pool_check_balance();
 }

@@ -41,7 +41,10 @@ const struct scenario scenarios[] = {
      "fill a3, system b5, system b6 | set a3, system b7 | get a0 | remove-if g0", .calm = true},
     {"pass-array", "fill a3, fill b2 | dispose a | set b2, set b0 | retained a2", .calm = true},
     {"frozen-array", "fill a3, set b0 | set b0, set a0, set a1 | get a0 | set a2", .harsh = true},
+    {"frozen-clear",
+     "fill a3, set b0 | set b0, set a0, set b1, set b2 | clear a0 | set a1", .harsh = true},
     {"tainted-array", "fill a3, set b0 | set a0 | set c0, set d0, set a1 | dispose a, fill a3"},
+    {"reuse-key-line", "fill a5 | clear a0, set a5, set a5 | get a0 | get a0", .calm = true},
 
     /* The hand-off. */
     {"hand-off", "set a0 | retained a0, retained a0 | set a0, take a0 | retained a0"},

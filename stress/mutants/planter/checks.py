@@ -20,9 +20,11 @@ class Program:
     cannot_replay: int = 0  # the status when that schedule exists only with the bug
 
 
-# A failed assertion of cmocka's says little, so the name of its test stands in.
+# A failed assertion of cmocka's says little, so the name of its test stands in. The last
+# alternative is liburcu's abort.
 CMOCKA = (
     r"(?:^\[ RUN +\] (\S+)\n(?:(?!\[ RUN ).*\n)*?.*?)?([^/\s]+:\d+:)(?: error|( required: .*))"
+    r"|(Unrecoverable error: .*)"
 )
 PROGRAMS = {
     "explore": Program(
@@ -34,6 +36,7 @@ PROGRAMS = {
         r"to replay: assoc-weak (.*)",
     ),
     "contract": Program(Path("tests/contract/contract_tests"), CMOCKA),
+    "contract-tiny": Program(Path("tests/contract/contract_tests_tiny"), CMOCKA),
     "life": Program(Path("tests/life/life_tests"), CMOCKA),
 }
 
