@@ -36,7 +36,6 @@ PROGRAMS = {
         r"to replay: assoc-weak (.*)",
     ),
     "contract": Program(Path("tests/contract/contract_tests"), CMOCKA),
-    "contract-tiny": Program(Path("tests/contract/contract_tests_tiny"), CMOCKA),
     "life": Program(Path("tests/life/life_tests"), CMOCKA),
 }
 
