@@ -14,6 +14,7 @@ static unsigned keys_of(size_t object)
 void check_stopped_visits(void)
 {
     static struct sighting of_store[OBJECTS * MANY_KEYS], of_object[MANY_KEYS];
+    check_invariants();
     call_visit_with(NULL, &(struct visit){0, OBJECTS, MANY_KEYS, keys_of, true, .seen = of_store});
     for (size_t i = 0; i < OBJECTS; i++) {
         call_visit_with(object_at(i),

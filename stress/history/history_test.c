@@ -9,9 +9,9 @@
 
 #include <cmocka.h>
 
-#define CALL(what, from, to, ...)                                                                  \
+#define CALL(what, from, until, ...)                                                               \
     {                                                                                              \
-        .kind = CALL_##what, .invoked = (from), .returned = (to), __VA_ARGS__                      \
+        .kind = CALL_##what, .invoked = (from), .returned = (until), __VA_ARGS__                   \
     }
 #define OWNS(word) .value = (word), .policy = ASSOC_RETAIN
 #define SYSTEM(word) .value = (word), .policy = ASSOC_RETAIN | ASSOC_SYSTEM
@@ -156,6 +156,47 @@ static void only_some_calls_may_run_out_of_memory(void **state)
     ASSERT_HINGES_ON(calls, calls[0].policy, ASSOC_RETAIN);
 }
 
+static void a_weak_entry_reads_as_empty_from_its_targets_death_on(void **state)
+{
+    (void)state;
+    struct history_call calls[] = {
+        CALL(SET, 0, 1, .value = 1, .policy = ASSOC_WEAK, FIRST),
+        CALL(VISIT, 2, 3, .skips_weak = true),
+        CALL(GET, 4, 5, .result = 1),
+        CALL(DEATH, 6, 9, .expected = 1),
+        CALL(GET, 7, 8, .result = 0),
+        CALL(COMPARE_AND_SET, 10, 11, OWNS(2)),
+    };
+    ASSERT_HINGES_ON(calls, calls[1].skips_weak, false);
+    ASSERT_HINGES_ON(calls, calls[2].borrowed, true);
+    ASSERT_HINGES_ON(calls, calls[3].invoked, 9);
+    ASSERT_HINGES_ON(calls, calls[3].expected, 2);
+    ASSERT_HINGES_ON(calls, calls[5].expected, 1);
+    ASSERT_HINGES_ON(calls, calls[5].first_association, true);
+}
+
+static void what_a_collector_empties_is_as_new(void **state)
+{
+    (void)state;
+    struct history_call calls[] = {
+        CALL(SET, 0, 1, OWNS(1), FIRST),
+        CALL(REMOVE_IF, 2, 3, .expected = 1, RELEASED(1)),
+        CALL(SET, 4, 5, OWNS(2), FIRST),
+        CALL(REWRITE, 6, 7, .result = 2, .result_policy = ASSOC_RETAIN, .value = 3),
+        CALL(MOVE, 8, 9, .to = 5),
+        CALL(SET, 10, 11, OWNS(4), FIRST),
+        CALL(MOVE, 12, 13, .to = 5, .status = ASSOC_CONFLICT),
+        CALL(GET, 14, 15, .object = 5, .result = 3),
+    };
+    ASSERT_HINGES_ON(calls, calls[1].expected, 2);
+    ASSERT_HINGES_ON(calls, calls[1].release_count, 0);
+    ASSERT_HINGES_ON(calls, calls[2].first_association, false);
+    ASSERT_HINGES_ON(calls, calls[3].value, 2);
+    ASSERT_HINGES_ON(calls, calls[4].status, ASSOC_NO_MEMORY);
+    ASSERT_HINGES_ON(calls, calls[5].first_association, false);
+    ASSERT_HINGES_ON(calls, calls[6].status, ASSOC_OK);
+}
+
 /* Rounds of 8 overlapping sets have 8! orders each, so this ends only if dead ends are kept. */
 static void a_long_history_is_searched_and_explained(void **state)
 {
@@ -190,6 +231,8 @@ int main(void)
         cmocka_unit_test(dispose_repeats_until_the_object_is_empty),
         cmocka_unit_test(first_association_runs_when_it_must_and_may),
         cmocka_unit_test(only_some_calls_may_run_out_of_memory),
+        cmocka_unit_test(a_weak_entry_reads_as_empty_from_its_targets_death_on),
+        cmocka_unit_test(what_a_collector_empties_is_as_new),
         cmocka_unit_test(a_long_history_is_searched_and_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,7 +6,7 @@
 #include "calls.h"
 
 enum {
-    FIELD_START = WIDTHS,
+    FIELD_START = 32,
     FIELD_OBJECTS = 4096,
     FIELD_KEYS = 3,
     FIELD_CYCLE = 2 * FIELD_OBJECTS

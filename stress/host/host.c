@@ -56,14 +56,14 @@ void host_open(struct host_setup setup)
 
 void host_close(void)
 {
-    for (size_t i = 0; i < COUNT(kept); i++)
-        value_release(atomic_exchange(&kept[i], NULL));
+    check_invariants();
     void (*paused)(enum event, void *) = interlude;
     interlude = NULL; /* since a rewriter must not call the store */
     struct visit rewrite = {.judge = any_verdict}, visit = {.stopped = true};
     call_make(&(struct call){CALL_REWRITE, .visit = &rewrite});
     assoc_collect(store);
     interlude = paused;
+    check_invariants();
     call_make(&(struct call){CALL_VISIT, .visit = &visit});
     size_t entries =
         visit.entries + (size_t)(tally_total(ON_WEAK_INIT) - tally_total(ON_WEAK_DESTROY));
@@ -79,6 +79,8 @@ void host_close(void)
     assoc_store_destroy(store);
     store = NULL;
     interlude = NULL;
+    for (size_t i = 0; i < COUNT(kept); i++)
+        value_release(atomic_exchange(&kept[i], NULL));
     value_pin(immortal, -1);
     value_release(immortal);
     long bytes = tally_total(TALLY_TABLE_BYTES),

@@ -12,13 +12,16 @@
 
 /* The check is exponential in the number of calls that overlap. */
 enum { MAX_RECORDERS = 8 };
+/* Each recorder has two objects of its own. */
+enum { FIRST_TWIN = FIELD_START - 2 * MAX_RECORDERS, TWIN_KEYS = 8 };
 
 static struct shape {
     unsigned keys[WIDTHS]; /* of each object, up to the first 0 */
     unsigned ballast;      /* steps in the field after each call, outside the history */
 } shape;
 static struct log logs[MAX_RECORDERS];
-static struct history_call history[MAX_RECORDERS * LOG_CALLS];
+static struct history_call history[(MAX_RECORDERS + 1) * LOG_CALLS];
+static _Atomic uint64_t ticks;
 
 static void yield_at_times(enum event event, void *subject)
 {
@@ -29,16 +32,20 @@ static void yield_at_times(enum event event, void *subject)
 
 static void make_calls(unsigned worker)
 {
-    static _Atomic uint64_t clock;
     struct log *log = &logs[worker];
     log->thread = worker;
     log->history =
-        (struct history){&history[(size_t)worker * LOG_CALLS], 0, LOG_CALLS, .clock = &clock};
+        (struct history){&history[(size_t)worker * LOG_CALLS], 0, LOG_CALLS, .clock = &ticks};
+    log->alone = !shape.ballast;
+    obituaries = &log->history;
     unsigned objects = 0;
     while (objects < WIDTHS && shape.keys[objects])
         objects++;
     crew_take_short_turns();
-    for (unsigned object = 0; recorder_call(log, object, shape.keys[object]);) {
+    for (unsigned object = 0; recorder_call(log, object, 0, shape.keys[object]);) {
+        unsigned side = roll(2), twins = FIRST_TWIN + 2 * worker;
+        if (shape.ballast && one_in(4))
+            recorder_call(log, twins + side, twins + !side, TWIN_KEYS);
         for (unsigned i = 0; i < shape.ballast; i++)
             field_work(field_claim());
         if (shape.ballast && worker == 0 && one_in(LOG_CALLS / 2))
@@ -46,6 +53,19 @@ static void make_calls(unsigned worker)
         if (one_in(8))
             object = roll(objects);
     }
+}
+
+/* With the recorders gone, this is a safepoint. */
+static size_t rewrite_and_look(size_t count)
+{
+    struct history end = {history, count, COUNT(history), .clock = &ticks};
+    struct sighting seen[HISTORY_KEYS];
+    for (unsigned step = 0; step < 2 * WIDTHS; step++)
+        call_make(&(struct call){step % 2 ? CALL_VISIT : CALL_REWRITE,
+                                 .object = object_at(step / 2), .history = &end,
+                                 .visit = &(struct visit){step / 2, 1, HISTORY_KEYS, .seen = seen,
+                                                          .judge = any_verdict}});
+    return end.count;
 }
 
 struct totals {
@@ -63,18 +83,25 @@ static void check_one_history(const struct options *options, struct totals *tota
         memmove(history + count, log->history.calls, log->history.count * sizeof *history);
         count += log->history.count;
     }
+    count = rewrite_and_look(count);
     CHECK(history_is_linearizable(history, count, stderr), "C1: history %zu", totals->histories);
     totals->histories++;
     totals->calls += count;
     for (size_t i = 0; i < count; i++)
-        totals->overlapped += history[i].returned > history[i].invoked + 1;
+        totals->overlapped +=
+            history[i].kind <= CALL_DISPOSE && history[i].returned > history[i].invoked + 1;
 
     /* Assigned values must leave the store before they die. */
     for (unsigned object = 0; object < WIDTHS; object++)
         call_dispose(object_at(object));
-    for (struct log *log = logs; log < logs + options->threads; log++)
+    for (unsigned twin = 0; twin < 2 * MAX_RECORDERS; twin++)
+        call_dispose(object_at(FIRST_TWIN + twin));
+    for (struct log *log = logs; log < logs + options->threads; log++) {
         while (log->value_count > 0)
             value_release(log->values[--log->value_count]);
+        value_release(log->target);
+        log->target = NULL;
+    }
     host_close();
 }
 
@@ -90,29 +117,20 @@ static void check_histories(const struct options *options, struct shape chosen)
            totals.histories, totals.calls, totals.overlapped);
 }
 
-static void one_key(const struct options *options)
-{
-    check_histories(options, (struct shape){.keys = {1}});
-}
-
-static void two_keys(const struct options *options)
-{
-    check_histories(options, (struct shape){.keys = {2}});
-}
-
-static void three_keys(const struct options *options)
-{
-    check_histories(options, (struct shape){.keys = {3}});
-}
-
-static void many_keys(const struct options *options)
-{
-    check_histories(options, (struct shape){.keys = {HISTORY_KEYS}});
-}
+#define ONE_OBJECT(name, count)                                                                    \
+    static void name(const struct options *options)                                                \
+    {                                                                                              \
+        check_histories(options, (struct shape){.keys = {count}});                                 \
+    }
+ONE_OBJECT(one_key, 1)
+ONE_OBJECT(two_keys, 2)
+ONE_OBJECT(three_keys, 3)
+ONE_OBJECT(eight_keys, 8)
+ONE_OBJECT(many_keys, HISTORY_KEYS)
 
 static void resize(const struct options *options)
 {
-    check_histories(options, (struct shape){.keys = {1, 2, 3, HISTORY_KEYS}, .ballast = 2});
+    check_histories(options, (struct shape){.keys = {1, 2, 3, 8, 16, HISTORY_KEYS}, .ballast = 2});
 }
 
 int main(int argc, char **argv)
@@ -120,9 +138,10 @@ int main(int argc, char **argv)
     static const struct scenario scenarios[] = {
         {"one-key", "every call, on one object with one key", one_key},
         {"two-keys", "the same, with as many keys as an object holds inline", two_keys},
-        {"three-keys", "the same, with just enough keys to need a record", three_keys},
-        {"many-keys", "the same, with enough keys to resize the record", many_keys},
-        {"resize", "all four objects, while other objects resize their shards", resize},
+        {"three-keys", "the same, with just enough keys to need an array", three_keys},
+        {"eight-keys", "the same, with enough keys to change arrays", eight_keys},
+        {"many-keys", "the same, with enough keys to need a record", many_keys},
+        {"resize", "six objects, and some that move, while others resize their shards", resize},
         {0},
     };
     static const struct program program = {

@@ -61,6 +61,11 @@ void visit(size_t throw_at)
     assoc_visit(store, OBJECT, count_down, &throw_at);
 }
 
+void sweep(size_t throw_at)
+{
+    assoc_remove_if(store, nullptr, count_down, &throw_at);
+}
+
 void assert_only_the_store_holds_what_was_filled()
 {
     for (size_t i = 0; i < key_count; i++)
@@ -214,4 +219,40 @@ SIZED_TEST(X8_a_visit_leaks_nothing_wherever_the_visitor_or_release_throws)
         throw_from(RELEASE, position, [] { visit(SIZE_MAX); });
         assert_only_the_store_holds_what_was_filled();
     }
+}
+
+SIZED_TEST(X8_a_sweep_keeps_no_table_wherever_is_dead_or_release_throws)
+{
+    for (size_t position = 0; position < key_count; position += 1 + position / 4) {
+        fill(ASSOC_RETAIN, 1);
+        assert_throws([&] { sweep(position); });
+        assert_int_equal(filled_alive(), key_count - position);
+        fill(ASSOC_RETAIN, 1);
+        throw_from(RELEASE, position, [] { sweep(SIZE_MAX); });
+        assert_int_equal(filled_alive(), key_count - position - 1);
+        assert_int_equal(stats_of(store).associations, filled_alive());
+    }
+}
+
+SIZED_TEST(X8_no_slot_or_target_leaks_when_its_release_or_a_visitor_throws)
+{
+    action *const loaders[] = {
+        [] { visit(SIZE_MAX); },
+        [] { sweep(SIZE_MAX); },
+        [] { assoc_get_or_set(store, OBJECT, KEY, B, ASSOC_WEAK, nullptr); },
+        [] { assoc_compare_and_set(store, OBJECT, KEY, A, B, ASSOC_WEAK); },
+        [] { assoc_compare_and_set(store, OBJECT, KEY, C, B, ASSOC_WEAK); },
+    };
+    reopen(weak_config());
+    for (action *loader : loaders) {
+        add_neighbours();
+        put(A, ASSOC_WEAK);
+        throw_from(RELEASE, 0, loader);
+    }
+    assoc_dispose(store, OBJECT);
+    put(A, ASSOC_WEAK);
+    throw_from(AUTORELEASE, 0, [] { assoc_get(store, OBJECT, KEY); });
+    assert_throws([] { visit(0); });
+    assert_throws([] { sweep(0); });
+    assert_ptr_equal(peek(KEY), A);
 }

@@ -4,8 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tuning.h>
 
-enum { MAX_RUNS = 1024 };
+enum { MAX_RUNS = 2048 };
 
 static struct run {
     char name[128];
@@ -18,8 +19,18 @@ size_t key_count;
 
 void add_test(const char *name, action *body, bool sized)
 {
-    static const size_t key_counts[] = {1, 2, 3, 4, MAX_KEYS};
+    /* The fewest and the most that the line and each array hold, and two sizes of record. */
+    static const size_t key_counts[] = {1,
+                                        2,
+                                        3,
+                                        ASSOC_SMALL_CELLS - 1,
+                                        ASSOC_SMALL_CELLS,
+                                        ASSOC_LARGE_CELLS - 1,
+                                        ASSOC_LARGE_CELLS,
+                                        MAX_KEYS};
     for (size_t i = 0; i < (sized ? COUNT(key_counts) : 1); i++) {
+        if (i > 0 && key_counts[i] == key_counts[i - 1])
+            continue;
         require(run_count < MAX_RUNS);
         struct run *run = &runs[run_count++];
         *run = (struct run){.body = body, .key_count = key_counts[i]};

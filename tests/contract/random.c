@@ -125,6 +125,7 @@ static void step(size_t objects, bool growing)
 
 static void compare_everything(size_t objects)
 {
+    check_invariants();
     show(CALL_VISIT, NULL, objects);
     size_t occupied = 0, associations = 0, slots = 0;
     for (size_t i = 0; i < objects; i++) {

@@ -39,11 +39,12 @@ static bool is_known(assoc_policy policy)
     for (size_t i = 0; i < POLICIES; i++)
         if ((policy & ~(assoc_policy)ASSOC_SYSTEM) == policies[i])
             return true;
-    return false;
+    return (policy & ~(assoc_policy)ASSOC_SYSTEM) == ASSOC_WEAK;
 }
 
 TEST(W5_an_unknown_policy_is_invalid_before_it_is_forbidden)
 {
+    reopen(weak_config());
     put(A, ASSOC_RETAIN);
     forbid(OBJECT);
     for (size_t i = 0; i < POLICIES; i++)
@@ -59,6 +60,7 @@ TEST(W5_a_policy_without_its_callback_is_invalid)
     reopen(config);
     put(A, ASSOC_RETAIN);
     assert_refused(ASSOC_INVALID, "", OBJECT, ASSOC_COPY);
+    assert_refused(ASSOC_INVALID, "", OBJECT, ASSOC_WEAK);
     assert_refused(ASSOC_INVALID, "", OBJECT, ASSOC_COPY_NONATOMIC | ASSOC_SYSTEM);
 
     config = host_config();
@@ -99,6 +101,29 @@ TEST(W5_a_set_without_memory_gives_its_reference_back)
     assert_refused(ASSOC_NO_MEMORY, "forbids retain(B) release(B)", OBJECT, ASSOC_RETAIN);
     assert_refused(ASSOC_NO_MEMORY, "forbids copy(B) release(B')", OBJECT, ASSOC_COPY);
     assert_refused(ASSOC_NO_MEMORY, "forbids", OBJECT, ASSOC_ASSIGN);
+}
+
+/* One object goes through every form, and in the tiny library the tables split and join again. */
+TEST(W5_each_allocation_of_each_set_and_clear_may_fail)
+{
+    enum { ENTRIES = 600 };
+    reopen(manual_config());
+    for (size_t step = 0; step < 2 * ENTRIES; step++) {
+        size_t i = step % ENTRIES, allowed = step < ENTRIES ? 0 : step % 4;
+        void *object = object_at(i < MAX_KEYS ? 0 : i), *value = step < ENTRIES ? A : NULL;
+        for (;; allowed++) {
+            fail_allocations(allowed, SIZE_MAX);
+            if (assoc_set(store, object, key_at(i), value, ASSOC_RETAIN_NONATOMIC) == ASSOC_OK)
+                break;
+            assert_non_null(value);
+            assert_null(assoc_get(store, object, key_at(i)));
+            check_invariants();
+        }
+        assert_int_equal(references(A) - 1, value ? i + 1 : ENTRIES - i - 1);
+    }
+    fail_allocations(0, 0);
+    assoc_collect(store);
+    assert_in_range(allocated_bytes(), 0, ASSOC_BYTES_FIXED);
 }
 
 TEST(W5_a_create_without_memory_leaks_nothing)

@@ -1,5 +1,6 @@
 /* Sizes that only the tuning that ships can reach in good time. */
 #include "test.h"
+#include "threading.h"
 
 #include <stdlib.h>
 
@@ -34,6 +35,44 @@ TEST(S2_objects_and_keys_may_have_any_stride)
             assert_int_equal(assoc_take(store, OBJECT, (void *)word, NULL), word);
         }
     }
+}
+
+/* Enough that a shard's table would pass 256 KiB if it did not split. */
+TEST(huge_M3_a_store_splits_in_small_steps_and_shrinks_back_to_its_survivors)
+{
+    enum { OBJECTS = 1000000, EVERY = 100000 };
+    for (size_t i = 0; i < OBJECTS; i++)
+        require(assoc_set(store, object_at(i), KEY, A, ASSOC_ASSIGN) == ASSOC_OK);
+    assert_in_range(largest_allocation(), 0, 256 << 10);
+    for (size_t i = 0; i < OBJECTS; i++)
+        require(i % EVERY == 0 || assoc_take(store, object_at(i), KEY, NULL) == A);
+    assoc_collect(store);
+    assert_int_equal(stats_of(store).objects, OBJECTS / EVERY);
+    assert_in_range(allocated_bytes(), 0,
+                    ASSOC_BYTES_FIXED + OBJECTS / EVERY * ASSOC_BYTES_PER_ASSOCIATION);
+}
+
+static void add_a_key(void)
+{
+    require(assoc_set(store, OBJECT, key_at(MANY), B, ASSOC_ASSIGN) == ASSOC_OK);
+}
+
+static void add_a_key_elsewhere(void)
+{
+    on_another_thread(add_a_key);
+}
+
+/* In a record of this size the other writer naps before it takes over. */
+TEST(C2_a_stopped_rebuild_of_a_large_record_holds_up_nobody)
+{
+    size_t keys = 0;
+    for (; keys <= MANY / 10 || hook_is_pending(ALLOCATE); keys++) {
+        if (keys == MANY / 10)
+            during(ALLOCATE, 0, add_a_key_elsewhere);
+        assert_ok(assoc_set(store, OBJECT, key_at(keys), A, ASSOC_ASSIGN));
+    }
+    assert_int_equal(stats_of(store).associations, keys + 1);
+    assert_ptr_equal(peek(key_at(MANY)), B);
 }
 
 /* Large tables give their pages back as they are freed, with the host's blocks all around them. */

@@ -69,13 +69,27 @@ SIZED_TEST(S1_every_callback_is_optional)
 
 TEST(S1_half_a_pair_is_invalid)
 {
-    assoc_config halves[] = {host_config(), host_config(), host_config(), host_config()};
+    assoc_config halves[] = {host_config(), host_config(), host_config(), host_config(),
+                             weak_config()};
     halves[0].retain = NULL;
     halves[1].release = NULL;
     halves[2].allocate = NULL;
     halves[3].deallocate = NULL;
+    halves[4].retain = NULL;
+    halves[4].release = NULL;
     for (size_t i = 0; i < COUNT(halves); i++)
         assert_rejected(&halves[i]);
+}
+
+TEST(S1_only_some_of_the_weak_callbacks_are_invalid)
+{
+    for (unsigned given = 1; given < 7; given++) {
+        assoc_config config = weak_config();
+        config.weak_init = given & 1 ? config.weak_init : NULL;
+        config.weak_load = given & 2 ? config.weak_load : NULL;
+        config.weak_destroy = given & 4 ? config.weak_destroy : NULL;
+        assert_rejected(&config);
+    }
 }
 
 TEST(S1_an_unknown_flag_is_invalid)
@@ -106,11 +120,18 @@ TEST(S1_a_null_store_holds_nothing)
     assoc_collect(NULL);
 }
 
-TEST(S1_a_smaller_size_is_invalid)
+TEST(S1_the_only_smaller_config_is_that_of_release_0_1)
 {
-    assoc_config config = host_config();
-    for (config.size = 0; config.size < offsetof(assoc_config, weak_init); config.size++)
+    assoc_config config = weak_config();
+    const size_t released = offsetof(assoc_config, weak_init);
+    for (config.size = 0; config.size < released; config.size++)
         assert_rejected(&config);
+    for (config.size = released + sizeof(void *); config.size < sizeof config; config.size++)
+        assert_rejected(&config);
+    config.size = released;
+    reopen(config);
+    put(A, ASSOC_COPY);
+    assert_int_equal(assoc_set(store, OBJECT, KEY, B, ASSOC_WEAK), ASSOC_INVALID);
 }
 
 TEST(S1_a_larger_size_needs_a_zero_excess)

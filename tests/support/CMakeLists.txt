@@ -14,10 +14,12 @@ target_link_libraries(test_support PUBLIC test_runtime Threads::Threads)
 set_target_properties(test_basics assoc_history test_runtime test_support
                       PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-# The library with tiny tables, for real threads.
+# The library with tiny tables, and its assertions, for real threads.
+set(tiny_options -UNDEBUG -include ${CMAKE_CURRENT_SOURCE_DIR}/tiny_tuning.h CACHE INTERNAL "")
 add_library(assoc_tiny OBJECT ${ASSOC_SOURCES})
 target_link_libraries(assoc_tiny PRIVATE assoc_build_flags)
-target_compile_options(assoc_tiny PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/tiny_tuning.h)
+target_compile_options(assoc_tiny PRIVATE ${tiny_options})
+target_link_options(assoc_tiny INTERFACE LINKER:--require-defined=assoc_broken_invariant)
 
 # add_scheduled_library(NAME TYPE OPTION...) builds the library for a scheduler: with tiny tables,
 # with its atomics reported, and on the fake system. The options are for the library's own sources.

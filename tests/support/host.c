@@ -23,7 +23,7 @@ static _Thread_local struct {
     } callbacks[CALLBACKS];
     char log[256], taken_log[256];
     bool logs_objects;
-    size_t to_allow, to_refuse, refused, quota;
+    size_t to_allow, to_refuse, refused, quota, largest;
     void *pool[MAX_POOLED];
     size_t pooled;
 } self;
@@ -181,6 +181,7 @@ static void *allocate(void *context, size_t size, size_t alignment)
 {
     require(size && size % alignment == 0);
     callback_begins(context, ON_ALLOCATE, NULL);
+    self.largest = size > self.largest ? size : self.largest;
     if (must_refuse(size)) {
         self.refused++;
         return NULL;
@@ -219,6 +220,11 @@ void limit_bytes(size_t quota)
 size_t refused_allocations(void)
 {
     return self.refused;
+}
+
+size_t largest_allocation(void)
+{
+    return self.largest;
 }
 
 size_t allocated_bytes(void)
@@ -266,6 +272,7 @@ void open_store(assoc_config config)
 
 void close_store(void)
 {
+    check_invariants();
     assoc_store_destroy(store);
     store = NULL;
     drain_pool();

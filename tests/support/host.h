@@ -72,6 +72,7 @@ void fail_allocations(size_t allowed, size_t refused);
 /* Refuses whatever would take allocated_bytes() past the quota. */
 void limit_bytes(size_t quota);
 size_t refused_allocations(void);
+size_t largest_allocation(void);
 
 /* Over all threads. */
 size_t allocated_bytes(void);

@@ -117,6 +117,7 @@ static bool weak_init(void *context, void **slot, void *target)
         return false;
     const struct history_call *noted = here.call ? here.call->noted : NULL;
     size_t place = noted ? noted->object * HISTORY_KEYS + noted->key : 0;
+    require(place <= UINTPTR_MAX / NAMES);
     if (noted)
         value_note_weak(target, place);
     *slot = (void *)((value_weaken(target) + place * NAMES) ^ cipher(context, slot));
@@ -185,4 +186,11 @@ assoc_stats stats_of(assoc_store *counted)
     assoc_stats stats = {.size = sizeof stats};
     require(assoc_get_stats(counted, &stats) == ASSOC_OK);
     return stats;
+}
+
+void check_invariants(void)
+{
+    __attribute__((weak)) const char *assoc_broken_invariant(assoc_store *);
+    const char *broken = store && assoc_broken_invariant ? assoc_broken_invariant(store) : NULL;
+    CHECK(!broken, "%s", broken);
 }

@@ -10,6 +10,8 @@ extern "C" {
 
 extern assoc_store *store;
 assoc_stats stats_of(assoc_store *counted);
+/* Where the library is built with that check. Other threads in `store` must be stopped. */
+void check_invariants(void);
 
 /* Each program defines this. If set, key 0 is NULL and each other key is also an object's address.
  * If not, an object's address is a word that no table holds by chance. */
