@@ -17,7 +17,8 @@ void host_keep_awhile(void *value)
 static void observe(enum event event, void *subject)
 {
     tally_add(event, 1);
-    if (interlude && event <= ON_DEATH)
+    bool rewriting = here.call && here.call->kind == CALL_REWRITE; /* and may not call the store */
+    if (interlude && event <= ON_DEATH && !rewriting)
         interlude(event, subject);
 }
 
@@ -57,12 +58,9 @@ void host_open(struct host_setup setup)
 void host_close(void)
 {
     check_invariants();
-    void (*paused)(enum event, void *) = interlude;
-    interlude = NULL; /* since a rewriter must not call the store */
     struct visit rewrite = {.judge = any_verdict}, visit = {.stopped = true};
     call_make(&(struct call){CALL_REWRITE, .visit = &rewrite});
     assoc_collect(store);
-    interlude = paused;
     check_invariants();
     call_make(&(struct call){CALL_VISIT, .visit = &visit});
     size_t entries =

@@ -26,5 +26,6 @@ target_include_directories(contract_tests_tiny PRIVATE ${PROJECT_SOURCE_DIR}/src
 target_compile_options(contract_tests_tiny PRIVATE ${tiny_options})
 target_link_libraries(contract_tests_tiny PRIVATE contract_objects assoc_tiny)
 add_core_test(contract.tiny contract_tests_tiny)
+set_tests_properties(contract.tiny contract.M3 PROPERTIES COST 50) # the longest start first
 
 add_dependencies(core_tests contract_tests contract_tests_tiny)
