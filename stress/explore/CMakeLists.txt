@@ -7,8 +7,9 @@ add_scheduled_library(assoc_explored SHARED -gdwarf-4)
 # Snapshots restore all of its data, so that must be writable, and bound from the start.
 target_link_options(assoc_explored PRIVATE LINKER:-z,norelro,-z,now)
 
-add_executable(assoc-explore arena.c catalog.c fiber.c generate.c host.c main.c report.c roots.c run.c
-               scenario.c scheduler.c search.c shape.c snapshot.c steps.c suites.c trace.c verdict.c)
+add_executable(assoc-explore arena.c catalog.c claim.c fiber.c generate.c host.c main.c report.c
+               roots.c run.c scenario.c scheduler.c search.c shape.c snapshot.c steps.c suites.c
+               trace.c verdict.c)
 set_target_properties(assoc-explore PROPERTIES ENABLE_EXPORTS ON INTERPROCEDURAL_OPTIMIZATION ON)
 target_compile_definitions(assoc-explore PRIVATE EXPLORED_LIBRARY="$<TARGET_FILE_NAME:assoc_explored>")
 target_link_libraries(assoc-explore PRIVATE assoc_explored test_runtime)

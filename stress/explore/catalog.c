@@ -27,9 +27,9 @@ const char *const catalog_states[] = {
     /* No table yet; then a table that has room for two first inserts of one name. */
     "get a0",
     "warm h0, set c0",
-    /* A line with one key, and with two. */
+    /* A line with one key, and with two. Key 0 is NULL, and so takes a new line's second cell. */
     ONE_KEY,
-    "typed, warm h0, set a1 system, set a0 copy",
+    "typed, warm h0, set a2, set a1 system, clear a2, set a0 copy",
     /* A weak entry: alive, and dead in an array whose shard is full. */
     "typed, " WEAK_KEY,
     "warm h0, set a0 weak, set a1 weak, set a2, die a0, crowd",
@@ -155,6 +155,7 @@ const char *const catalog_races[] = {
     SMALL " | visit a | set a3, " SMALL_B,
     SMALL ", crowd | get a0 | set b0, dispose a, " SMALL_B,
     /* A successor shares its arrays: with the writers that follow, and with one that loses. */
+    SMALL ", crowd | clear a0 | set b0, set a0, set a1",
     SMALL ", crowd | cas a0 | set b0, set a1, set a1",
     SMALL ", crowd | remove-all a | set b0, set a1 system, set a1 system",
     FRAIL SMALL ", wear a0 | set a0 | set a1, set a2",
@@ -164,6 +165,8 @@ const char *const catalog_races[] = {
     FRAIL BRANCH ", wear a0, wear b0 | set a0 | set b0, get a0",
     FRAIL BRANCH ", wear a0 | set a0 | dispose b, set b0, stopped",
     FRAIL BRANCH ", disperse, wear b0 | set b0 | dispose a, collect",
+    /* A branch that is left alone under another stays where it is. */
+    FRAIL BRANCH ", wear a0, tip | get a0 | dispose b",
     /* A record's rebuild meets its shard's, a relink meets a relink, and the last key goes. */
     WORN_RECORD ", crowd | set a0 | set b0, clear a1",
     WORN_RECORD " | set a0 | remove-all a, stopped",
@@ -171,11 +174,11 @@ const char *const catalog_races[] = {
     /* A value's word is reused under a borrowed get, which has no announcement to confirm. */
     "set a0 assign | get a0 | dispose a, set b0 assign",
     "set a0 assign, set a1, set a2 | get a0 | clear a0, set a3 assign, set a0 assign",
-    "seed 1, " RECORD ", set a0 assign | get a0 | clear a0, set a3 assign, set a0 assign",
+    RECORD ", set a0 assign | get a0 | clear a0, set a3 assign, set a3 assign",
     /* A link's word is reused under a reader, and a key moves ahead of a visit. */
-    SMALL " | get a0 | dispose a, set a0, set a0",
-    SMALL " | stats | dispose a, set a0, set a0",
-    SMALL " | visit a | dispose a, set a0, set a0",
+    SMALL " | get a0 | dispose a, set a1, set a1",
+    SMALL " | stats | dispose a, set a1, set a1",
+    SMALL " | visit a | dispose a, set a1, set a1",
     "seed 1, " RECORD " | visit a | clear a0, set a3, set a0",
     /* A collection while a call holds a table that has been replaced or detached. */
     "set a0 assign, crowd | get a0 | set b0, set a0, stopped",
@@ -223,6 +226,9 @@ const char *const catalog_races[] = {
     FRAIL "no-thread, set a0, wear a0 | get a0 | set a0, collect",
     /* Statistics, while a table is retired into one bin and freed from another. */
     "manual, " RECORD " | stats | dispose a | collect",
+    /* A rewrite has emptied a record, or thinned one that a visit has no memory to list. */
+    RECORD ", " SMALL_B ", rewrite-store a0 | set a0 | get-or-set b0",
+    "seed 1, " RECORD ", rewrite a4, fail-once 0 | visit a | visit a",
     /* C6: a removal meets a freeze, with no memory of its own. */
     "set a0, set a1, crowd, fail-from 1 | set b0 | take a0 | dispose a",
     WORN_RECORD ", crowd, fail-from 2 | set a0 | set b0 | clear a1",

@@ -1,6 +1,7 @@
 #include "host.h"
 
 #include "arena.h"
+#include "claim.h"
 #include "roots.h"
 #include "scheduler.h"
 #include "shape.h"
@@ -207,36 +208,15 @@ static unsigned twin_of(unsigned object)
 }
 
 /* G3: a move has its two objects to itself. */
-static bool excludes(const struct operation *move, const struct operation *other)
+static struct claim claim_of(const struct operation *operation)
 {
-    return move->verb == DO_MOVE && meanings[other->verb].kind != CALL_OTHER &&
-           (meanings[other->verb].everywhere || other->object == move->object ||
-            other->object == twin_of(move->object));
-}
-
-/* The operations that have begun and not ended, on any thread. */
-static REWOUND struct underway {
-    const struct operation *operation;
-    struct underway *next;
-} * underway;
-
-static bool try_begin(struct underway *own)
-{
-    for (const struct underway *other = underway; other; other = other->next)
-        if (excludes(own->operation, other->operation) ||
-            excludes(other->operation, own->operation))
-            return false;
-    own->next = underway;
-    underway = own;
-    return true;
-}
-
-static void end(const struct underway *own)
-{
-    struct underway **link = &underway;
-    while (*link != own)
-        link = &(*link)->next;
-    *link = own->next;
+    enum verb verb = operation->verb;
+    if (meanings[verb].everywhere)
+        return (struct claim){.objects = UINT64_MAX};
+    uint64_t objects = (uint64_t)(meanings[verb].kind != CALL_OTHER) << operation->object;
+    if (verb == DO_MOVE)
+        objects |= UINT64_C(1) << twin_of(operation->object);
+    return (struct claim){objects, .exclusive = verb == DO_MOVE};
 }
 
 static void dispatch(struct frame *frame)
@@ -281,10 +261,10 @@ static void *perform(const struct operation *operation, void *value)
     if (frame.call.kind == CALL_COMPARE_AND_SET)
         frame.call.expected = at_start[operation->object][operation->key];
 
-    struct underway own = {.operation = operation};
-    if (try_begin(&own)) {
+    struct claim claim = claim_of(operation);
+    if (claim_try(&claim)) {
         dispatch(&frame);
-        end(&own);
+        claim_end(&claim);
     }
     if (frame.call.kind != CALL_GET_OR_SET)
         roots_check_result(frame.call.result);

@@ -1,7 +1,7 @@
 /* The schedule explorer. docs/verification.md says what it checks. Its files call one way:
  *
  *     main -> report, suites -> generate, catalog, search -> run -> snapshot, verdict, host
- *          -> shape -> steps -> roots, arena -> scheduler -> fiber, trace, scenario */
+ *          -> claim, shape -> steps -> roots, arena -> scheduler -> fiber, trace, scenario */
 #include "report.h"
 #include "run.h"
 #include "search.h"
