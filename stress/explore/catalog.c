@@ -11,6 +11,9 @@
 #define SMALL_B "set b0, set b1, set b2"
 #define LARGE_B SMALL_B ", set b4"
 
+/* Without another object the table goes with a, and a's line is not used again. */
+#define AND_C ", set c0"
+
 #define FRAIL "wear-limit 4, "
 #define ONE_KEY "set a0, warm a0"
 #define WEAK_KEY "set a0 weak, warm a0"
@@ -29,7 +32,7 @@ const char *const catalog_states[] = {
     "warm h0, set c0",
     /* A line with one key, and with two. Key 0 is NULL, and so takes a new line's second cell. */
     ONE_KEY,
-    "typed, warm h0, set a2, set a1 system, clear a2, set a0 copy",
+    "typed, warm h0, set a2, set a1 system, clear a2, set a0 copy" AND_C,
     /* A weak entry: alive, and dead in an array whose shard is full. */
     "typed, " WEAK_KEY,
     "warm h0, set a0 weak, set a1 weak, set a2, die a0, crowd",
@@ -39,7 +42,7 @@ const char *const catalog_states[] = {
     /* Two dead lines in the home group, which rival inserts can take and give up for ever. */
     "warm h0, set c0, set d0, set e0, dispose c, dispose d",
     /* A full array of each size; one with room and a system entry; one that a clear will end. */
-    "warm h0, " SMALL,
+    "warm h0, " SMALL AND_C,
     "typed, seed 2, " LARGE ", warm a0",
     "seed 5, set a0, set a1 system, set a2 assign, clear a2, warm a0",
     "warm h0, " SMALL ", rewrite a1",
@@ -63,7 +66,8 @@ const char *const catalog_states[] = {
     NULL,
 };
 
-const char *const catalog_main_states[] = {ONE_KEY, "warm h0, " SMALL, FULL_SHARD, NULL};
+const char *const catalog_main_states[] = {ONE_KEY AND_C, "warm h0, " SMALL AND_C, FULL_SHARD,
+                                           FULL_RECORD, NULL};
 
 const char *const catalog_forms[] = {"get a0", "get a0", PAIR, SMALL, LARGE, RECORD, BRANCH, NULL};
 
@@ -93,6 +97,11 @@ const char *const catalog_moves[] = {
     /* Under a branch, a's table moves up. */
     "dispose b",
     NULL,
+};
+
+const char *const catalog_main_moves[] = {
+    "set a0", "set a3 assign", "set b0",       "clear a0",  "get a0",  "retained a0",
+    "cas a0", "take a0",       "remove-all a", "dispose a", "stopped", NULL,
 };
 
 const char *const catalog_writes[] = {
@@ -145,7 +154,7 @@ const char *const catalog_races[] = {
      * or let go by a dispose, a last clear, a remove-all or a move, while b wants one. */
     SMALL ", crowd | set a0 | set b0, set a1, set a2",
     SMALL ", crowd | set a0 | set b0, dispose a, " SMALL_B,
-    SMALL " | set a0 | dispose a, " SMALL_B,
+    SMALL AND_C " | set a0 | dispose a, " SMALL_B,
     SMALL " | set a0 | set a1, " SMALL_B,
     SMALL ", clear a1, clear a2 | set a3 | clear a0, " SMALL_B,
     SMALL " | set a0 | remove-all a, " SMALL_B,
@@ -172,13 +181,13 @@ const char *const catalog_races[] = {
     WORN_RECORD " | set a0 | remove-all a, stopped",
     RECORD ", clear a1, clear a2, clear a4, clear a5 | clear a0 | set a1 | dispose a",
     /* A value's word is reused under a borrowed get, which has no announcement to confirm. */
-    "set a0 assign | get a0 | dispose a, set b0 assign",
+    "set a0 assign" AND_C " | get a0 | dispose a, set b0 assign",
     "set a0 assign, set a1, set a2 | get a0 | clear a0, set a3 assign, set a0 assign",
     RECORD ", set a0 assign | get a0 | clear a0, set a3 assign, set a3 assign",
     /* A link's word is reused under a reader, and a key moves ahead of a visit. */
-    SMALL " | get a0 | dispose a, set a1, set a1",
-    SMALL " | stats | dispose a, set a1, set a1",
-    SMALL " | visit a | dispose a, set a1, set a1",
+    SMALL AND_C " | get a0 | dispose a, set a1, set a1",
+    SMALL AND_C " | stats | dispose a, set a1, set a1",
+    SMALL AND_C " | visit a | dispose a, set a1, set a1",
     "seed 1, " RECORD " | visit a | clear a0, set a3, set a0",
     /* A collection while a call holds a table that has been replaced or detached. */
     "set a0 assign, crowd | get a0 | set b0, set a0, stopped",

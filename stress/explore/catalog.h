@@ -5,7 +5,7 @@
 
 extern const char *const catalog_states[];
 
-/* Those of them that put a race against the hand-off, an array, and a rebuild. */
+/* Those of them that put a race against the hand-off, an array, and a rebuild at each level. */
 extern const char *const catalog_main_states[];
 
 /* Set-ups that give object a each of its forms, and the store a branch. */
@@ -13,6 +13,7 @@ extern const char *const catalog_forms[];
 
 /* What one thread may do in any of those states. */
 extern const char *const catalog_moves[];
+extern const char *const catalog_main_moves[];
 
 /* The moves that allocate, or that must not fail for want of memory. */
 extern const char *const catalog_writes[];

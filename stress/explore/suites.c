@@ -53,10 +53,10 @@ static void long_races(const struct effort *effort)
         SEARCH(effort, "%s", *race);
 }
 
-static void pairs_from(cursor states, const struct effort *effort)
+static void pairs_from(cursor states, cursor moves, const struct effort *effort)
 {
     for (cursor state = states; *state; state++) {
-        for (cursor first = catalog_moves; *first; first++) {
+        for (cursor first = moves; *first; first++) {
             for (cursor second = first; *second; second++)
                 SEARCH(effort, "%s | %s | %s", *state, *first, *second);
         }
@@ -65,12 +65,12 @@ static void pairs_from(cursor states, const struct effort *effort)
 
 static void pairs(const struct effort *effort)
 {
-    pairs_from(catalog_states, effort);
+    pairs_from(catalog_states, catalog_moves, effort);
 }
 
 static void main_pairs(const struct effort *effort)
 {
-    pairs_from(catalog_main_states, effort);
+    pairs_from(catalog_main_states, catalog_main_moves, effort);
 }
 
 static void triples(const struct effort *effort)
@@ -153,7 +153,7 @@ const struct suite suites[] = {
     {"races", "chosen races of two or three threads, exhaustively", races},
     {"long-races", "more of those, with many more schedules", long_races},
     {"pairs", "every pair of operations from every state, exhaustively", pairs},
-    {"main-pairs", "the same from three states: one key, an array, a full shard", main_pairs},
+    {"main-pairs", "the commonest of those operations, from four of the states", main_pairs},
     {"out-of-memory", "pairs of writes while each allocation fails, exhaustively", out_of_memory},
     {"starvation", "another name for out-of-memory", out_of_memory},
     {"triples", "every three operations from every state, exhaustively", triples},
