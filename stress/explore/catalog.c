@@ -100,14 +100,19 @@ const char *const catalog_moves[] = {
 };
 
 const char *const catalog_main_moves[] = {
-    "set a0", "set a3 assign", "set b0",       "clear a0",  "get a0",  "retained a0",
-    "cas a0", "take a0",       "remove-all a", "dispose a", "stopped", NULL,
+    "set a0",  "set a3 assign", "set b0",    "clear a0", "get a0",        "retained a0", "cas a0",
+    "take a0", "remove-all a",  "dispose a", "stopped",  "get-or-set a0", "visit a",     NULL,
 };
 
 const char *const catalog_writes[] = {
     "set a0",       "set a3 copy", "get-or-set b0 weak", "take a0",
     "remove-all a", "dispose a",   "sweep a0",           "move a",
     "collect",      NULL,
+};
+
+const char *const catalog_rivals[] = {
+    "set a0",       "set a3 copy", "get-or-set b0", "take a0",
+    "remove-all a", "dispose a",   "collect",       NULL,
 };
 
 const char *const catalog_races[] = {

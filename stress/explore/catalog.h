@@ -18,6 +18,9 @@ extern const char *const catalog_main_moves[];
 /* The moves that allocate, or that must not fail for want of memory. */
 extern const char *const catalog_writes[];
 
+/* The moves that might spoil each other's work for ever. */
+extern const char *const catalog_rivals[];
+
 /* Whole scenarios, each aimed at a race that needs three threads or a longer story. */
 extern const char *const catalog_races[];
 

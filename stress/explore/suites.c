@@ -107,7 +107,7 @@ static void progress(const struct effort *effort)
                     *state, *first);
             search_stalls(1);
         }
-        for (cursor first = catalog_writes; *first; first++) {
+        for (cursor first = catalog_rivals; *first; first++) {
             for (cursor second = first; *second; second++) {
                 PREPARE("%s | %s | %s", *state, *first, *second);
                 search_lockstep();
