@@ -51,9 +51,7 @@ static OUT_OF_LINE void register_thread(void)
 {
     KEEP_ERRNO;
     OUTSIDE_FORK;
-    assoc_lock(LOCK_REGISTRATION);
-    urcu_bp_register_thread();
-    assoc_unlock(LOCK_REGISTRATION);
+    assoc_lock_registration(urcu_bp_register_thread);
 }
 
 void assoc_grace_enter(void)

@@ -4,6 +4,7 @@
 
 #include "atomics.h"
 #include "memory/os.h"
+#include "memory/pace.h"
 
 #include <assoc/assoc.h>
 #include <stdalign.h>
@@ -58,7 +59,11 @@ static inline size_t heap_alignment(size_t size)
 static inline void *heap_allocate(const struct heap *heap, size_t size)
 {
     KEEP_ERRNO;
-    return heap->allocate(heap->context, size, heap_alignment(size));
+    void *block = heap->allocate(heap->context, size, heap_alignment(size));
+    size_t units = pace_units(block, size);
+    if (UNLIKELY(units) && block)
+        assoc_pace_allocated(units);
+    return block;
 }
 
 static inline void heap_free(const struct heap *heap, void *block, size_t size)

@@ -4,15 +4,21 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <unistd.h>
+#include <urcu/static/urcu-bp.h>
 #include <urcu/urcu-bp.h>
 
 enum { HOOKS_UNDECIDED, HOOKS_BY_LIBRARY, HOOKS_BY_HOST };
 
-/* Plug-ins may bring several copies of the library to one liburcu. They all use the first copy's
- * `common`, so its layout is fixed for every version. */
+/* Plug-ins may bring several copies of the library to one liburcu. They all use one `common`, so
+ * its layout is fixed for every version. It is mapped, to outlive any copy that is unloaded. */
 struct common {
     pthread_mutex_t locks[LOCKS];
+    pthread_rwlock_t registrations;
+    /* Kept while the forker has let go of the others for a call. A second fork would take them,
+     * and then wait for a lock of the host's that the first one's handler holds. */
+    pthread_mutex_t one_fork;
     atomic_word hooks;
     atomic_word forker; /* the thread that holds the locks for a fork; the rest is its to write */
     pid_t parent;
@@ -21,18 +27,34 @@ struct common {
 
 /* liburcu's counter has a cache line to itself, and the copies meet in the padding. A symbol of our
  * own would not do: a version script or a static link hides it, and musl does not unify it. */
-extern struct {
-    unsigned long counter, padding[6];
-    atomic_word common;
-} urcu_bp_gp;
+enum { MEETING_WORD = 7 };
+_Static_assert(sizeof urcu_bp_gp > MEETING_WORD * sizeof(atomic_word), "liburcu pads its counter");
 
+static atomic_word *meeting_place(void)
+{
+    return (atomic_word *)&urcu_bp_gp + MEETING_WORD;
+}
+
+/* NULL until some copy has called meet(). */
 static struct common *common(void)
 {
-    static struct common own = {
-        .locks = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER}};
-    if (!load(&urcu_bp_gp.common))
-        cas(&urcu_bp_gp.common, 0, (uintptr_t)&own);
-    return (struct common *)load(&urcu_bp_gp.common);
+    return (struct common *)load(meeting_place());
+}
+
+static bool meet(void)
+{
+    if (common())
+        return true;
+    struct common *fresh =
+        mmap(NULL, sizeof *fresh, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (fresh == MAP_FAILED)
+        return false;
+    *fresh = (struct common){.locks = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER},
+                             .registrations = PTHREAD_RWLOCK_INITIALIZER,
+                             .one_fork = PTHREAD_MUTEX_INITIALIZER};
+    if (!cas(meeting_place(), 0, (uintptr_t)fresh))
+        munmap(fresh, sizeof *fresh);
+    return true;
 }
 
 void assoc_lock(enum lock lock)
@@ -45,6 +67,13 @@ void assoc_unlock(enum lock lock)
     pthread_mutex_unlock(&common()->locks[lock]);
 }
 
+void assoc_lock_registration(void (*registration)(void))
+{
+    pthread_rwlock_rdlock(&common()->registrations);
+    registration();
+    pthread_rwlock_unlock(&common()->registrations);
+}
+
 static bool host_runs_hooks(void)
 {
     return load(&common()->hooks) == HOOKS_BY_HOST;
@@ -52,21 +81,18 @@ static bool host_runs_hooks(void)
 
 static bool is_forking(void)
 {
-    return load(&common()->forker) == (uintptr_t)pthread_self();
+    return common() && load(&common()->forker) == (uintptr_t)pthread_self();
 }
 
-/* A fork may run each handler many times, once for each registration of each copy. The first run
- * does the work. */
-static void before_fork(void)
+static void take_locks(void)
 {
-    if (is_forking())
-        return;
     if (host_runs_hooks()) {
         /* Its hook may have run, and the holders of our other locks would be waiting for us. */
         assoc_lock(LOCK_HEAPS);
     } else {
         for (enum lock lock = 0; lock < LOCKS; lock++)
             assoc_lock(lock);
+        pthread_rwlock_wrlock(&common()->registrations);
         /* The hook leaves signals blocked, and the handlers to come may wait for a collector. */
         sigset_t mask;
         pthread_sigmask(SIG_SETMASK, NULL, &mask);
@@ -77,7 +103,7 @@ static void before_fork(void)
     exchange(&common()->forker, (uintptr_t)pthread_self());
 }
 
-static void end_fork(void (*urcu_hook)(void))
+static void drop_locks(void (*urcu_hook)(void))
 {
     exchange(&common()->forker, 0);
     if (!host_runs_hooks()) {
@@ -86,16 +112,34 @@ static void end_fork(void (*urcu_hook)(void))
         pthread_sigmask(SIG_SETMASK, NULL, &mask);
         urcu_hook();
         pthread_sigmask(SIG_SETMASK, &mask, NULL);
-        assoc_unlock(LOCK_REGISTRATION);
         assoc_unlock(LOCK_PERIOD);
     }
     assoc_unlock(LOCK_HEAPS);
 }
 
-static void after_fork_in_parent(void)
+/* A fork may run each handler many times, once for each registration of each copy. The first run
+ * does the work. */
+static void before_fork(void)
 {
     if (is_forking())
-        end_fork(urcu_bp_after_fork_parent);
+        return;
+    pthread_mutex_lock(&common()->one_fork);
+    take_locks();
+}
+
+static void drop_locks_in_parent(void)
+{
+    drop_locks(urcu_bp_after_fork_parent);
+    if (!host_runs_hooks())
+        pthread_rwlock_unlock(&common()->registrations);
+}
+
+static void after_fork_in_parent(void)
+{
+    if (!is_forking())
+        return;
+    drop_locks_in_parent();
+    pthread_mutex_unlock(&common()->one_fork);
 }
 
 /* This copy's: what it does in a child, and the generation for which it last did. */
@@ -104,7 +148,7 @@ static size_t generation;
 
 static void join_generation(void)
 {
-    if (generation == common()->generation)
+    if (!common() || generation == common()->generation)
         return;
     generation = common()->generation;
     if (forget_parent)
@@ -115,12 +159,13 @@ static void after_fork_in_child(void)
 {
     if (is_forking()) {
         common()->generation++;
-        if (host_runs_hooks()) {
+        /* glibc knows the writer by its thread id, which the fork has changed. */
+        pthread_rwlock_init(&common()->registrations, NULL);
+        if (host_runs_hooks())
             pthread_mutex_init(&common()->locks[LOCK_PERIOD], NULL);
-            pthread_mutex_init(&common()->locks[LOCK_REGISTRATION], NULL);
-        }
         join_generation();
-        end_fork(urcu_bp_after_fork_child);
+        drop_locks(urcu_bp_after_fork_child);
+        pthread_mutex_unlock(&common()->one_fork);
     }
     join_generation();
 }
@@ -140,14 +185,15 @@ bool assoc_fork_suspend(void)
 {
     assoc_fork_catch_up();
     bool forking = is_forking();
-    after_fork_in_parent();
+    if (forking)
+        drop_locks_in_parent();
     return forking;
 }
 
 void assoc_fork_resume(const bool *suspended)
 {
     if (*suspended)
-        before_fork();
+        take_locks();
 }
 
 /* After a fork, handlers run in the order of their registration. Ours come early, so that the
@@ -163,6 +209,8 @@ __attribute__((constructor(101))) static void end_forks_early(void)
 bool assoc_fork_start(void)
 {
     KEEP_ERRNO;
+    if (!meet())
+        return false;
     cas(&common()->hooks, HOOKS_UNDECIDED, HOOKS_BY_LIBRARY);
     generation = common()->generation;
     return pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) == 0;
@@ -170,6 +218,9 @@ bool assoc_fork_start(void)
 
 bool assoc_fork_leave_hooks_to_host(void)
 {
+    KEEP_ERRNO;
+    if (!meet())
+        return false;
     cas(&common()->hooks, HOOKS_UNDECIDED, HOOKS_BY_HOST);
     return host_runs_hooks();
 }

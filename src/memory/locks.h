@@ -12,14 +12,17 @@
 
 /* Only fork holds two at once. */
 enum lock {
-    LOCK_PERIOD,       /* around a grace period */
-    LOCK_HEAPS,        /* around the reclaimer's work on the heaps, `deallocate` included */
-    LOCK_REGISTRATION, /* around a thread's registration with liburcu */
+    LOCK_PERIOD, /* around a grace period */
+    LOCK_HEAPS,  /* around the reclaimer's work on the heaps, `deallocate` included */
     LOCKS,
 };
 
 void assoc_lock(enum lock lock);
 void assoc_unlock(enum lock lock);
+
+/* Runs a thread's registration with liburcu. It waits for a fork, but not for other registrations:
+ * a collector may have stopped one of those, and be making its own first call. */
+void assoc_lock_registration(void (*registration)(void));
 
 /* Runs once, before the first store. Returns false if the system is out of memory. */
 bool assoc_fork_start(void);

@@ -10,22 +10,12 @@
 #include "memory/grace.h"
 #include "memory/locks.h"
 
-/* The backlog is counted in units of this many bytes. The checks make it small. */
-#ifndef ASSOC_BACKLOG_UNIT
-#define ASSOC_BACKLOG_UNIT (16 << 10)
-#endif
 /* From this many units on, a caller that finds no thread does a round itself. */
 #ifndef ASSOC_BACKLOG_UNSERVED
 #define ASSOC_BACKLOG_UNSERVED 64
 #endif
-/* From this many on, whoever adds a unit pauses. Each quarter as many again doubles the pause. */
-#ifndef ASSOC_BACKLOG_LARGE
-#define ASSOC_BACKLOG_LARGE 1024
-#endif
 
 enum {
-    PAUSE_MICROSECONDS = 1000,
-    PAUSE_DOUBLINGS = 4,
     /* A grace period interrupts every core, so blocks gather for this long between two. */
     GATHER_MICROSECONDS = 1000,
     /* An idle thread ends after this long, so that it cannot keep the process alive. */
@@ -164,23 +154,19 @@ static void call_thread(bool may_wait)
     spread_news();
 }
 
-/* Rounds up or down by the block's address, so that small blocks count truly on average, and
- * seldom write the shared counter. */
-static size_t units_of(const struct block *block)
-{
-    size_t dither = ((uintptr_t)block * 0x9e3779b97f4a7c15 >> 32) % ASSOC_BACKLOG_UNIT;
-    return (block->size + dither) / ASSOC_BACKLOG_UNIT;
-}
-
 void assoc_retire(struct heap *heap, struct block *block)
 {
-    size_t units = units_of(block);
+    size_t units = pace_units(block, block->size);
     assoc_heap_retire(heap, block);
     if (heap->manual)
         return;
     enqueue(heap);
-    if (units && fetch_add(&backlog, units) + units >= ASSOC_BACKLOG_UNSERVED)
-        exchange(&heap->bins[heap_own_bin()].owes, true);
+    if (units) {
+        size_t behind = fetch_add(&backlog, units) + units;
+        assoc_pace_retired(units, behind);
+        if (behind >= ASSOC_BACKLOG_UNSERVED)
+            exchange(&heap->bins[heap_own_bin()].owes, true);
+    }
     call_thread(false);
 }
 
@@ -195,11 +181,11 @@ void assoc_reclaimer_keep_pace(struct heap *heap)
     if (load_relaxed(&state) == REFUSED && !assoc_grace_in_section()) {
         OUTSIDE_FORK;
         call_thread(true);
-    } else if (units >= ASSOC_BACKLOG_LARGE) {
-        size_t doublings = 4 * units / ASSOC_BACKLOG_LARGE - 4;
-        assoc_os_wait(&news, load_relaxed(&news),
-                      PAUSE_MICROSECONDS
-                          << (doublings < PAUSE_DOUBLINGS ? doublings : PAUSE_DOUBLINGS));
+        /* A round leaves the freeing to the next, or to a later call. Neither may ever come. */
+        if (units >= ASSOC_BACKLOG_LARGE)
+            call_thread(true);
+    } else {
+        assoc_pace_pause(units, &news);
     }
 }
 
@@ -292,6 +278,7 @@ static void forget_parent(void)
     store_relaxed(&queue, 0);
     store_relaxed(&backlog, 0);
     store_relaxed(&state, UNBORN);
+    assoc_pace_forget_parent();
 }
 
 bool assoc_reclaimer_start(void)

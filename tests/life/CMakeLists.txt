@@ -4,7 +4,7 @@ add_library(life_support STATIC lives.c process.c stops.c)
 target_link_libraries(life_support PUBLIC test_support PkgConfig::host_urcu)
 set_target_properties(life_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-set(large "backlog_is_bounded|5000_idle|huge_page")
+set(large "backlog_is_bounded|replace_nothing|a_huge_record|5000_idle|huge_page")
 set(unsupported "^$")
 if(ASSOC_TSAN OR ASSOC_ASAN)
   # Their runtimes may be locked in a child, may have threads that outlive the last pthread_exit,
@@ -41,7 +41,8 @@ if(ASSOC_ASAN)
 endif()
 add_scenarios(life_wrapped assoc_static fork_handlers.c stray.c wrapped.c)
 target_link_libraries(life_wrapped PRIVATE assoc_build_flags)
-target_link_options(life_wrapped PRIVATE LINKER:--wrap=pthread_create,--wrap=madvise)
+target_link_options(life_wrapped PRIVATE
+                    LINKER:--wrap=pthread_create,--wrap=madvise,--wrap=urcu_bp_register_thread)
 # The size of a frame is promised for the shipped build alone.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_C_FLAGS AND CMAKE_C_COMPILER_ID STREQUAL GNU
    AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
@@ -68,16 +69,20 @@ if(NOT ASSOC_SANITIZED AND NOT CMAKE_CROSSCOMPILING)
   target_link_options(first_fork PRIVATE LINKER:--wrap=pthread_atfork)
   add_core_test(life.M4_fork_during_the_first_create first_fork)
 
-  foreach(plugin first_copy second_copy)
+  # The first is linked by hand, without -z nodelete.
+  set(first_copy_links $<TARGET_FILE:assoc_static> assoc_build_flags)
+  set(second_copy_links assoc_static)
+  set(third_copy_links assoc_static)
+  foreach(plugin first_copy second_copy third_copy)
     add_library(${plugin} MODULE own_copy.c)
-    target_link_libraries(${plugin} PRIVATE test_basics assoc_static)
+    target_link_libraries(${plugin} PRIVATE test_basics ${${plugin}_links})
     target_link_options(${plugin} PRIVATE LINKER:--exclude-libs,ALL)
   endforeach()
   add_executable(two_copies two_copies.c)
   target_link_libraries(two_copies PRIVATE test_support ${CMAKE_DL_LIBS})
   add_core_test(life.M4_fork_with_two_copies_of_the_library two_copies
-                $<TARGET_FILE:first_copy> $<TARGET_FILE:second_copy>)
-  add_dependencies(core_tests first_fork first_copy second_copy two_copies)
+                $<TARGET_FILE:first_copy> $<TARGET_FILE:second_copy> $<TARGET_FILE:third_copy>)
+  add_dependencies(core_tests first_fork first_copy second_copy third_copy two_copies)
 
   add_scenarios(life_gvisor assoc gvisor.c)
   target_link_libraries(life_gvisor PRIVATE ${CMAKE_DL_LIBS})

@@ -1,7 +1,9 @@
 /* Writers that retire tables faster than they can be freed. */
 #include "scenario.h"
 
+#include <stdatomic.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum { MIB = 1 << 20, BOUND = 96 * MIB };
 
@@ -35,6 +37,47 @@ SCENARIO(M5_the_backlog_is_bounded_beside_a_slow_reader)
     require(sleeps() - before < 64);
     resume_the_reader();
     wait_until(nothing_is_retired);
+    close_store();
+}
+
+/* As in a collector's sweep, with a thread stopped in a get. Pausing would save no memory. */
+SCENARIO(M5_removals_that_replace_nothing_do_not_pause)
+{
+    enum { OBJECTS = 100000, KEYS = 6 };
+    open_store(plain_config());
+    for (size_t object = 0; object < OBJECTS; object++)
+        for (size_t k = 0; k < KEYS; k++)
+            require(assoc_set(store, object_at(object), key_at(k), A, ASSOC_ASSIGN) == ASSOC_OK);
+    stall_a_reader();
+    long before = sleeps();
+    for (size_t object = 0; object < OBJECTS; object++)
+        assoc_dispose(store, object_at(object));
+    require(sleeps() - before < 64 && stats_of(store).retired_bytes > (size_t)24 * MIB);
+    resume_the_reader();
+    close_store();
+}
+
+static atomic_bool reader_resumed;
+
+/* The first thread holds up the grace period, for as long as a crowded scheduler might. */
+static void crowd_in(size_t lane)
+{
+    if (lane == 0) {
+        sleep(1);
+        size_t retired = stats_of(store).retired_bytes;
+        CHECK(retired < BOUND, "%zu MiB are retired", retired / MIB);
+        reader_resumed = true;
+        resume_the_reader();
+    }
+    while (!reader_resumed)
+        live(lane, 108);
+}
+
+SCENARIO(M5_the_backlog_is_bounded_with_1000_writers)
+{
+    open_store(plain_config());
+    stall_a_reader();
+    on_threads(1000, crowd_in);
     close_store();
 }
 

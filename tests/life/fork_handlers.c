@@ -89,3 +89,34 @@ SCENARIO(M4_a_handler_only_sets_in_the_child)
     fork_a_child();
     close_store();
 }
+
+static pthread_mutex_t host_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_and_collect(void)
+{
+    require(!pthread_mutex_lock(&host_lock));
+    retire_a_table();
+    assoc_collect(store);
+}
+
+static void unlock(void)
+{
+    require(!pthread_mutex_unlock(&host_lock));
+}
+
+static void keep_forking(size_t index)
+{
+    (void)index;
+    for (size_t i = 0; i < 20; i++)
+        in_child(retire_a_table);
+}
+
+/* Since glibc 2.36, two forks can be in their handlers at once. */
+SCENARIO(M4_a_handler_locks_and_calls_while_another_thread_forks)
+{
+    open_store(plain_config());
+    handlers[PREPARE] = lock_and_collect;
+    handlers[PARENT] = handlers[CHILD] = unlock;
+    on_threads(2, keep_forking);
+    close_store();
+}

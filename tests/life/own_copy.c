@@ -10,6 +10,11 @@ __attribute__((constructor)) static void on_load(void)
     require(assoc_store_create(&(assoc_config){.size = sizeof(assoc_config)}, &store) == ASSOC_OK);
 }
 
+__attribute__((destructor)) static void on_unload(void)
+{
+    assoc_store_destroy(store);
+}
+
 void use_own_copy(void);
 
 void use_own_copy(void)

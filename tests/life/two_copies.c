@@ -1,4 +1,5 @@
-/* Two plug-ins each hold a copy of the library, whose symbols they keep to themselves. */
+/* Two plug-ins each hold a copy of the library, whose symbols they keep to themselves.
+ * Another came before them, and has been unloaded. */
 #include "check.h"
 #include "threading.h"
 
@@ -30,14 +31,17 @@ static void use_and_fork(void)
 
 int main(int argc, char **argv)
 {
-    require(argc == 1 + COUNT(uses));
+    require(argc == 2 + COUNT(uses));
+    void *earliest = dlopen(argv[1], RTLD_NOW);
+    CHECK(earliest, "%s", dlerror());
     require(!pthread_atfork(NULL, NULL, use_both));
     for (size_t i = 0; i < COUNT(uses); i++) {
-        void *plugin = dlopen(argv[1 + i], RTLD_NOW);
+        void *plugin = dlopen(argv[2 + i], RTLD_NOW);
         CHECK(plugin, "%s", dlerror());
         uses[i] = (action *)dlsym(plugin, "use_own_copy");
         require(uses[i]);
     }
+    require(!dlclose(earliest) && !dlopen(argv[1], RTLD_NOW | RTLD_NOLOAD));
     use_both();
     pthread_t user;
     require(!pthread_create(&user, NULL, keep_using, NULL));

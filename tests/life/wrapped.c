@@ -1,4 +1,4 @@
-/* The linker sends the library's calls of pthread_create and madvise through here. */
+/* The linker sends the library's calls of three functions through here. */
 #include "scenario.h"
 
 #include <errno.h>
@@ -12,12 +12,13 @@
 /* glibc takes this out of every thread's stack, the library's too. */
 _Thread_local char large_variable[300 << 10];
 
-static action *before_create;
+static action *before_create, *after_registration;
 static atomic_bool refusing;
 static atomic_size_t refusals, advised;
 
 int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 int __real_madvise(void *start, size_t length, int advice);
+void __real_urcu_bp_register_thread(void);
 
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                           void *(*body)(void *), void *argument)
@@ -37,6 +38,30 @@ int __wrap_madvise(void *start, size_t length, int advice)
     require((uintptr_t)start % (16UL * getpagesize()) != 0);
     advised++;
     return __real_madvise(start, length, advice);
+}
+
+void __wrap_urcu_bp_register_thread(void)
+{
+    __real_urcu_bp_register_thread();
+    action *hook = after_registration;
+    after_registration = NULL;
+    if (hook)
+        hook();
+}
+
+static void retire_on_another_thread(void)
+{
+    on_another_thread(retire_a_table);
+}
+
+/* liburcu has just reopened the thread's signals, so a collector's is likely to arrive here. */
+SCENARIO(C4_a_thread_stopped_in_its_first_call_holds_up_no_other)
+{
+    open_store(plain_config());
+    after_registration = retire_on_another_thread;
+    retire_on_another_thread();
+    require(!after_registration);
+    close_store();
 }
 
 SCENARIO(S4_freeing_spares_the_neighbours_on_a_huge_page)
@@ -93,6 +118,19 @@ SCENARIO(M5_callers_stand_in_for_a_thread_that_the_system_refuses)
     require(errno == EDOM && refusals > 0 && refusals < LIVES / 50);
     assoc_collect(store);
     require(nothing_is_retired());
+    close_store();
+}
+
+/* No later call may come for it. */
+SCENARIO(M5_a_caller_that_stands_in_frees_a_huge_record)
+{
+    open_store(plain_config());
+    refusing = true;
+    for (size_t k = 0; stats_of(store).bytes < 32 << 20; k += 50000)
+        for (size_t more = k; more < k + 50000; more++)
+            require(assoc_set(store, OBJECT, key_at(more), A, ASSOC_ASSIGN) == ASSOC_OK);
+    assoc_dispose(store, OBJECT);
+    require(stats_of(store).retired_bytes < 2 << 20);
     close_store();
 }
 

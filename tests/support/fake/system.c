@@ -299,4 +299,8 @@ DOES_NOTHING(assoc_fork_resume);
 DOES_NOTHING(assoc_fork_suspend);
 DOES_NOTHING(assoc_os_disinherit);
 DOES_NOTHING(assoc_os_start);
+DOES_NOTHING(assoc_pace_allocated);
+DOES_NOTHING(assoc_pace_forget_parent);
+DOES_NOTHING(assoc_pace_pause);
+DOES_NOTHING(assoc_pace_retired);
 DOES_NOTHING(fake_pthread_atfork);

@@ -1,5 +1,5 @@
 /* What the library finds beneath it under either scheduler: threads and their variables, and locks,
- * futexes and grace periods in place of locks.c, os.c and grace.c. Each orders no more than the
+ * futexes and grace periods in place of locks, os, pace and grace. Each orders no more than the
  * real one promises to. No time passes: a wait that could time out does so at once. */
 #ifndef SUPPORT_FAKE_SYSTEM_H
 #define SUPPORT_FAKE_SYSTEM_H
