@@ -14,7 +14,7 @@ set_target_properties(assoc-explore PROPERTIES ENABLE_EXPORTS ON INTERPROCEDURAL
 target_compile_definitions(assoc-explore PRIVATE EXPLORED_LIBRARY="$<TARGET_FILE_NAME:assoc_explored>")
 target_link_libraries(assoc-explore PRIVATE assoc_explored test_runtime)
 
-# ci/soak takes all but the races further. The slow ones start first, so that no core ends up idle.
+# ci/soak takes most of these further. The slow ones start first, so that no core ends up idle.
 add_test(NAME explore.main-pairs COMMAND assoc-explore --at-least 1000000 main-pairs)
 add_test(NAME explore.races COMMAND assoc-explore races)
 add_test(NAME explore.random COMMAND assoc-explore --scenarios 5000 progress interrupted generated)
