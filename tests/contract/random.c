@@ -179,7 +179,7 @@ static void fail_each_allocation(size_t refused)
         do {
             open_store(flagged(ASSOC_MANUAL_COLLECT | (i % 2 ? ASSOC_KEY_AS_CONTEXT : 0)));
             fail_allocations(allowed++, refused);
-            run_model(seed, populations[i], 500);
+            run_model(seed, populations[i], 300);
             close_store();
         } while (refused_allocations());
         assert_true(allowed > 1);

@@ -108,7 +108,7 @@ TEST(W5_each_allocation_of_each_set_and_clear_may_fail)
 {
     enum { ENTRIES = 600 };
     reopen(manual_config());
-    for (size_t step = 0; step < 2 * ENTRIES; step++) {
+    for (size_t step = 0; step < (size_t)2 * ENTRIES; step++) {
         size_t i = step % ENTRIES, allowed = step < ENTRIES ? 0 : step % 4;
         void *object = object_at(i < MAX_KEYS ? 0 : i), *value = step < ENTRIES ? A : NULL;
         for (;; allowed++) {
