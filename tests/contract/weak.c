@@ -167,9 +167,11 @@ static void replace_and_kill(void)
 
 SIZED_TEST(Y2_a_key_that_always_had_a_live_target_never_reads_as_empty)
 {
-    put_weakly(A);
-    during(WEAK_LOAD, 0, replace_and_kill);
-    assert_ptr_equal(peek(KEY), B);
+    for (int visits = 0; visits < 2; visits++) {
+        put_weakly(A);
+        during(WEAK_LOAD, 0, replace_and_kill);
+        assert_ptr_equal(visits ? VISITED : peek(KEY), B);
+    }
 }
 
 SIZED_TEST(Y3_a_live_entry_stands_for_its_target)
