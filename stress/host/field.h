@@ -5,12 +5,7 @@
 
 #include "calls.h"
 
-enum {
-    FIELD_START = 32,
-    FIELD_OBJECTS = 4096,
-    FIELD_KEYS = 3,
-    FIELD_CYCLE = 2 * FIELD_OBJECTS
-};
+enum { FIELD_START = 32, FIELD_OBJECTS = 4096, FIELD_KEYS = 3, FIELD_CYCLE = 2 * FIELD_OBJECTS };
 
 /* Claims the next of the cycle's steps, which field_work() then takes. */
 unsigned field_claim(void);
