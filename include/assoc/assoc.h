@@ -8,7 +8,7 @@
  * instruction or inside any callback. These may still wait: the allocator; starting the
  * reclaimer thread; a thread's first call, its exit, and its first retaining get at a new depth of
  * nesting; and, only while allocation fails, a write that meets an unfinished rebuild.
- * A write may also pause for a few milliseconds while over 16 MiB wait to be freed, and may wait
+ * A write may also pause for a bounded time while over 16 MiB wait to be freed, and may wait
  * for a grace period if the system refuses the library its thread. */
 #ifndef ASSOC_ASSOC_H
 #define ASSOC_ASSOC_H
