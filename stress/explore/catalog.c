@@ -93,7 +93,7 @@ const char *const catalog_moves[] = {
     /* An address, a cell, a line or an array comes back while the other thread is not looking. */
     "set a0 nonatomic, set a0",
     "clear a0, set a3",
-    "dispose a, " SMALL_B,
+    ("dispose a, " SMALL_B),
     /* Under a branch, a's table moves up. */
     "dispose b",
     NULL,
