@@ -20,14 +20,16 @@ static void disconnect(id self, SEL selector, void *thread)
     assoc_objc_dispose(self);
 }
 
+/* Each thread that races here installs the wrapper, so that none goes on without it. */
 static bool wrap(Class pool, const char *name, any_function wrapper)
 {
     Method method = class_getInstanceMethod(pool, sel_registerName(name));
-    any_function none = NULL;
-    if (method && atomic_compare_exchange_strong(&recycle, &none,
-                                                 (any_function)method_getImplementation(method)))
+    if (!method)
+        return false;
+    any_function present = (any_function)method_getImplementation(method), first = NULL;
+    if (atomic_compare_exchange_strong(&recycle, &first, present) || first == present)
         method_setImplementation(method, (IMP)wrapper);
-    return method != NULL;
+    return true;
 }
 
 void assoc_objc_watch_pools(void)

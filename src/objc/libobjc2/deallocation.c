@@ -73,13 +73,13 @@ void assoc_objc_watch_owner(id owner)
         watch_root(root);
 }
 
-/* An owner may move to a class under another root. Any other object may be raw memory so far. */
+/* An owner may move to a class under another root. Every object counts, because one that has been
+ * emptied need not be announced again when it next gets a value. */
 INTERPOSED Class set_class(id object, Class cls) __asm__("object_setClass");
 Class set_class(id object, Class cls)
 {
     Class old = ORIGINAL(set_class)(object, cls);
-    if (assoc_objc_is_owner(object))
-        assoc_objc_watch_owner(object);
+    assoc_objc_watch_owner(object);
     return old;
 }
 

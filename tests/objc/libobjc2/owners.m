@@ -147,6 +147,16 @@ TEST(an_owner_may_move_under_another_root)
     objc_release(owner);
 }
 
+TEST(an_emptied_owner_may_move_under_another_root)
+{
+    id owner = [Root new];
+    attach(owner, &key);
+    objc_setAssociatedObject(owner, &key, nil, OBJC_ASSOCIATION_RETAIN);
+    object_setClass(owner, new_root_class("ThirdRoot"));
+    attach(owner, &key);
+    objc_release(owner);
+}
+
 TEST(a_disposed_class_takes_its_values_and_its_ban_with_it)
 {
     Class made = objc_allocateClassPair(objc_getClass("Root"), "Made", 0);
@@ -270,6 +280,7 @@ int main(void)
         NO_LEAKS(a_tagged_pointer_may_be_value_and_owner),
         NO_LEAKS(an_owner_may_be_synchronized_on),
         NO_LEAKS(an_owner_may_move_under_another_root),
+        NO_LEAKS(an_emptied_owner_may_move_under_another_root),
         NO_LEAKS(a_dying_value_may_set_the_same_key),
         NO_LEAKS(an_atomic_get_may_race_a_set),
         NO_LEAKS(a_weak_get_may_race_a_set_and_a_death),
