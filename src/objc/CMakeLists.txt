@@ -15,6 +15,7 @@ if(ASSOC_OBJC_SERVES STREQUAL "libobjc2")
   cmake_path(GET runtime_libraries PARENT_PATH directory)
   string(REGEX REPLACE "^.*/lib([^./]*)[^/]*$" "-L${directory} -l\\1" pc_libs ${runtime_libraries})
 else()
+  set(interposed "__objc_register_selectors_from_module;")
   set(user_headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/assoc/compat>
                    $<INSTALL_INTERFACE:${headers}/compat>)
   set(runtime_name "GCC's Objective-C runtime with GNUstep Base")
@@ -32,11 +33,11 @@ set_target_properties(assoc_objc_objects PROPERTIES POSITION_INDEPENDENT_CODE ON
 target_include_directories(assoc_objc_objects PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(assoc_objc_objects SYSTEM PRIVATE ${runtime_headers})
 target_compile_definitions(assoc_objc_objects PRIVATE _GNU_SOURCE)
+if(ASSOC_SANITIZED)
+  target_compile_definitions(assoc_objc_objects PRIVATE ASSOC_SANITIZED)
+endif()
 target_compile_options(assoc_objc_objects PRIVATE -fexceptions -fno-semantic-interposition -fno-plt
                        -Wall -Wextra)
-
-# One runs before a sanitizer has started, and the other reads across other images' variables.
-set_source_files_properties(gcc/check.c gcc/selectors.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
 add_library(assoc_objc SHARED $<TARGET_OBJECTS:assoc_objc_objects>)
 add_library(assoc::objc ALIAS assoc_objc)

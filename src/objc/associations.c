@@ -162,20 +162,6 @@ void assoc_objc_dispose(id object)
         assoc_dispose(store, object);
 }
 
-static bool note_entry(void *found, void *object, const void *key, void *value, assoc_policy policy)
-{
-    (void)object, (void)key, (void)value, (void)policy;
-    *(bool *)found = true;
-    return false;
-}
-
-bool assoc_objc_is_owner(id object)
-{
-    bool found = false;
-    assoc_status status = assoc_visit(store_if_any(&associations), object, note_entry, &found);
-    return found || status == ASSOC_NO_MEMORY;
-}
-
 void assoc_objc_inherit(id clone, id prototype)
 {
     atomic_store(&clones_exist, true);

@@ -10,6 +10,7 @@
 #include "../compiler.h"
 
 #include <assoc/objc.h>
+#include <dlfcn.h>
 #include <err.h>
 #include <objc/runtime.h>
 #include <stdatomic.h>
@@ -20,6 +21,22 @@
 
 /* A cast from one type of function to another goes by way of this one. */
 typedef void (*any_function)(void);
+
+/* A function of the runtime's that one of ours hides. It may be needed before our constructor. */
+struct original {
+    const char *name;
+    _Atomic(any_function) function;
+};
+
+INLINE any_function find_original(struct original *original)
+{
+    if (UNLIKELY(!original->function))
+        original->function = (any_function)(uintptr_t)dlsym(RTLD_NEXT, original->name);
+    return original->function;
+}
+
+#define INTERPOSED __attribute__((visibility("default")))
+#define ORIGINAL(ours) ((__typeof__(&(ours)))find_original(&original_##ours))
 
 /* Aborts with a message if this build cannot serve the process's runtime. */
 void assoc_objc_check_runtime(void);
@@ -34,19 +51,12 @@ void assoc_objc_watch_deallocation(void);
 /* Returns the superclass of any object's class. */
 Class assoc_objc_superclass(Class cls);
 
-/* Says whether the compiler put a selector at `address`, which is among the initialised, writable
- * data of a loaded image: `size` bytes from `data` on. */
-bool assoc_objc_is_compiled_selector(const void *address, const void *data, size_t size);
-
 /* A name's key is a word that identifies it, under this mask. That moves it away from every address
  * and small integer that a program might use as a key. */
 #define SELECTOR_MASK ((uintptr_t)0xA5E1EC70A5E1EC70)
 
 /* Has GNUstep Base's autorelease pools disposed of as they are recycled, if that is loaded. */
 void assoc_objc_watch_pools(void);
-
-/* Says whether an object has any association. */
-bool assoc_objc_is_owner(id object);
 
 /* Makes a get on `clone` fall back on `prototype`, for each key that the clone has never set. */
 void assoc_objc_inherit(id clone, id prototype);

@@ -61,6 +61,11 @@ target_link_libraries(objc_tests PRIVATE assoc_objc_program cmocka)
 add_test(NAME objc.behaviour COMMAND objc_tests)
 set_tests_properties(objc.behaviour PROPERTIES TIMEOUT 120)
 
+add_executable(objc_first_use first_use.m)
+target_link_libraries(objc_first_use PRIVATE assoc_objc_program)
+add_test(NAME objc.first_use COMMAND objc_first_use)
+set_tests_properties(objc.first_use PROPERTIES TIMEOUT 120)
+
 if(runtime STREQUAL "gcc")
   add_test(NAME objc.installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh
                                        ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})

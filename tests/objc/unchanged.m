@@ -17,8 +17,8 @@ int main(void)
     id cls = (id)objc_getClass("NSObject");
     id owner = ask(cls, @selector(new)), value = ask(cls, @selector(new));
     objc_AssociationPolicy policy = OBJC_ASSOCIATION_RETAIN_NONATOMIC;
-    objc_setAssociatedObject(owner, @selector(key), value, policy);
-    BOOL held = helper(owner, @selector(key)) == value;
+    objc_setAssociatedObject(owner, sel_registerName("hash"), value, policy);
+    BOOL held = helper(owner, @selector(hash)) == value;
     objc_removeAssociatedObjects(owner);
-    return held && !objc_getAssociatedObject(owner, @selector(key)) ? 0 : 1;
+    return held && !objc_getAssociatedObject(owner, @selector(hash)) ? 0 : 1;
 }

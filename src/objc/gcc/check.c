@@ -12,8 +12,9 @@ void assoc_objc_check_runtime(void)
 }
 
 /* The GNUstep Base that we bring may crash in libobjc2 as it loads, which is before our constructor
- * runs. The resolver of an indirect function runs earlier still, during relocation. */
-#ifdef __GLIBC__
+ * runs. The resolver of an indirect function runs earlier still, during relocation. No
+ * sanitizer has started by then, so an instrumented build has only the constructor's check. */
+#if defined(__GLIBC__) && !defined(ASSOC_SANITIZED)
 __attribute__((used)) static any_function check_early(void)
 {
     assoc_objc_check_runtime();

@@ -1,54 +1,25 @@
-/* Selectors in GCC's runtime, as its ABI lays them out. */
-#include "../library.h"
-
-struct selector {
-    uintptr_t name; /* a number once it is registered; 0 ends a table */
-    const char *types;
-};
-
-/* Each object file has a module, which its constructor hands to the runtime. */
-struct module {
-    uintptr_t version, size;
-    const char *name;
-    const struct symbols {
-        uintptr_t unused;
-        const struct selector *selectors;
-    } * symbols;
-};
-enum { MODULE_VERSION = 8 };
+/* Selectors in GCC's runtime. Each object file has its own, one for each name and types. */
+#include "../keys.h"
 
 /* sel_getName would identify the name too, but takes the runtime's global lock. */
 const void *assoc_objc_selector_key(SEL selector)
 {
-    return selector ? (const void *)(((const struct selector *)selector)->name ^ SELECTOR_MASK)
-                    : NULL;
+    if (!selector)
+        return NULL;
+    return (const void *)((uintptr_t)((const struct selector *)selector)->name ^ SELECTOR_MASK);
 }
 
-static bool holds(const void *data, size_t size, const void *part, size_t part_size)
+/* __objc_exec_class calls this with each file's table. Only the runtime names it, so the call comes
+ * here only if we are before the runtime in the link order, and there is always a next one. */
+INTERPOSED void
+register_table(struct selector *table) __asm__("__objc_register_selectors_from_module");
+void register_table(struct selector *table)
 {
-    uintptr_t offset = (uintptr_t)part - (uintptr_t)data;
-    return (uintptr_t)part % sizeof(void *) == 0 && offset < size && size - offset >= part_size;
-}
-
-/* The runtime keeps its list of modules to itself, so this looks for them, as a conservative
- * collector would: it reads across the image's variables, which other threads may be writing, and
- * follows no pointer out of them. */
-bool assoc_objc_is_compiled_selector(const void *address, const void *data, size_t size)
-{
-    if (!holds(data, size, address, sizeof(struct selector)))
-        return false;
-    uintptr_t word = ((uintptr_t)data + sizeof word - 1) & ~(sizeof word - 1);
-    for (; holds(data, size, (void *)word, sizeof(struct module)); word += sizeof word) {
-        const volatile struct module *module = (void *)word;
-        if (module->version != MODULE_VERSION || module->size != sizeof *module)
-            continue;
-        const struct symbols *symbols = module->symbols;
-        if (!holds(data, size, symbols, sizeof *symbols))
-            continue;
-        for (const struct selector *selector = symbols->selectors;
-             holds(data, size, selector, sizeof *selector) && selector->name; selector++)
-            if (selector == address)
-                return true;
-    }
-    return false;
+    static struct original original_register_table = {.name =
+                                                          "__objc_register_selectors_from_module"};
+    const struct selector *end = table;
+    while (end->name)
+        end++;
+    ORIGINAL(register_table)(table);
+    assoc_objc_learn_table(table, end);
 }

@@ -4,9 +4,7 @@
 #ifndef ASSOC_OBJC_LIBOBJC2_ABI_H
 #define ASSOC_OBJC_LIBOBJC2_ABI_H
 
-#include "../library.h"
-
-#include <dlfcn.h>
+#include "../keys.h"
 
 typedef void (*destructor)(id self, SEL selector);
 
@@ -25,10 +23,7 @@ enum { CLASS_IS_META = 1 };
 /* How the argument of __objc_load begins. Each image has one. */
 struct image_head {
     uint64_t version; /* 0 until it is loaded */
-    const struct selector {
-        const char *name; /* a number once it is loaded */
-        const char *types;
-    } * selectors, *selectors_end;
+    const struct selector *selectors, *selectors_end;
 };
 
 /* Weak, because the blocks runtime may be a library of its own, which the program need not use. */
@@ -53,21 +48,5 @@ void assoc_objc_watch_owner(id owner);
 
 /* Says whether any loaded code has the selector _noteAssociatedObjects. */
 extern HIDDEN atomic_bool assoc_objc_notice_is_named;
-
-/* A function of the runtime's that one of ours hides. It may be needed before our constructor. */
-struct original {
-    const char *name;
-    _Atomic(any_function) function;
-};
-
-INLINE any_function find_original(struct original *original)
-{
-    if (UNLIKELY(!original->function))
-        original->function = (any_function)(uintptr_t)dlsym(RTLD_NEXT, original->name);
-    return original->function;
-}
-
-#define INTERPOSED __attribute__((visibility("default")))
-#define ORIGINAL(ours) ((__typeof__(&(ours)))find_original(&original_##ours))
 
 #endif
