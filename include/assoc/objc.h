@@ -1,5 +1,5 @@
 /* Associated objects for Objective-C: on libobjc2, or on GCC's runtime with GNUstep Base. Link with
- * -lassoc-objc, which must come before libobjc2.
+ * -lassoc-objc, before -lobjc.
  *
  * The getter, the setter and the removal have Apple's signatures and policies. An owner's
  * associations go when it is deallocated. Any call may race any other, and "lock-free" means what
@@ -20,6 +20,9 @@
 #define ASSOC_OBJC_H
 
 #include <assoc/assoc.h>
+#ifdef __GNU_LIBOBJC__
+#include <assoc/compat/assoc_objc_names.h>
+#endif
 
 #define objc_AssociationPolicy assoc_policy
 #define OBJC_ASSOCIATION_ASSIGN ASSOC_ASSIGN
@@ -72,8 +75,8 @@ typedef void (*objc_hook_setAssociatedObject)(id object, const void *key, id val
                                               objc_AssociationPolicy policy);
 
 /* Routes every later set through `new_hook`, which chains by calling `*old_hook`. That is written
- * before any thread can enter `new_hook`. A selector reaches it as assoc_objc_selector_key gives
- * it. A NULL argument aborts with a message. Apple's call of this name has done nothing since
+ * before any thread can enter `new_hook`. A known selector reaches it as assoc_objc_selector_key
+ * gives it. A NULL argument aborts with a message. Apple's call of this name has done nothing since
  * objc4-818.
  * Progress:  lock-free. */
 void objc_setHook_setAssociatedObject(objc_hook_setAssociatedObject new_hook,
@@ -98,7 +101,7 @@ void assoc_objc_dispose(id object);
 const void *assoc_objc_selector_key(SEL selector);
 
 /* What objc_setAssociatedObject becomes for a key of type SEL. From then on that address is known
- * for a selector under any type, even if the runtime made it and not the compiler.
+ * for a selector under any type, whoever made it and in any link order.
  * Progress:  as objc_setAssociatedObject. */
 void assoc_objc_set_by_selector(id object, SEL key, id value, objc_AssociationPolicy policy);
 
@@ -129,6 +132,15 @@ template <typename = void> id objc_getAssociatedObject(id object, SEL key)
 }
 
 #elif !defined(__cplusplus)
+
+static inline const void *assoc_objc_plain_key(const void *key)
+{
+    return key;
+}
+
+/* Gives the name's key for a key of type SEL, and any other key as it is. */
+#define ASSOC_OBJC_KEY(key)                                                                        \
+    _Generic((key), SEL : assoc_objc_selector_key, default : assoc_objc_plain_key)(key)
 
 /* A comma in the object or the key, as in a variadic message, needs parentheses around it. */
 #define ASSOC_OBJC_CHOOSE(call, key) _Generic((key), SEL : call##_by_selector, default : (call))

@@ -35,9 +35,28 @@ for standard in gnu++98 gnu++17; do
     gcc "${objc_flags[@]}" "${cflags[@]}" -x objective-c++ -std=$standard "${strict[@]}" -fsyntax-only
 done
 
+echo "mixing code built with release 0.1.0's header and with today's, in each language"
+base=$(gnustep-config --variable=GNUSTEP_SYSTEM_HEADERS)
+release=$here/../package/0.1.0
+for language in c c++ objective-c objective-c++; do
+    compile=(gcc -isystem "$base" -fexceptions -Wall -Wextra -Werror -x "$language" -c "$here/release_0_1.c")
+    [[ $language == objective* ]] && compile+=(-fobjc-exceptions)
+    [[ $language == *c ]] && compile+=(-std=gnu11)
+    "${compile[@]}" -I"$release" -DSIDE=released -o released.o
+    "${compile[@]}" "${cflags[@]}" -DSIDE=present -DWITH_MAIN -o present.o
+    g++ released.o present.o "${flags[@]}" "${base_libs[@]}" -o mixed
+    ./mixed
+done
+
+echo "linking with the runtime first, where no table of selectors is seen"
+g++ released.o present.o -Wl,--no-as-needed -lobjc "${flags[@]}" "${base_libs[@]}" -o mixed
+./mixed
+gcc "${objc_flags[@]}" "${cflags[@]}" -std=gnu11 "$here/first_use.m" -Wl,--no-as-needed -lobjc "${flags[@]}" \
+    "${base_libs[@]}" -o first_use
+./first_use
+
 echo "standing in for a later GNUstep Base, which comes first in the link order"
 gcc -shared -fPIC "$here/later_base/calls.c" -o liblater.so
-base=$(gnustep-config --variable=GNUSTEP_SYSTEM_HEADERS)
 mkdir -p later/GNUstepBase
 sed "/^#if\s*OBJC2RUNTIME/i #include \"$here/later_base/calls.h\"" \
     "$base/GNUstepBase/GSObjCRuntime.h" >later/GNUstepBase/GSObjCRuntime.h
@@ -82,9 +101,9 @@ gcc -shared -fPIC -x c - -o libother.so <<<'char __objc_load, __objc_exec_class;
 grep 'the program uses libobjc2' refusal
 
 echo "comparing the exports with the header"
-declared='^[a-z][a-z ]+ \*?\K(assoc_)?objc_\w+(?=\()|^#define objc_\w+ \Kassoc_objc_\w+'
+declared='^(?!static)[a-z][a-z ]+ \*?\K(assoc_)?objc_\w+(?=\()|^#define objc_\w+ \Kassoc_objc_\w+'
 diff <(grep -oP "$declared" include/assoc/objc.h | sort -u) \
-    <(nm -D --defined-only "$lib/libassoc-objc.so.0" | grep -v ' A ' |
+    <(nm -D --defined-only "$lib/libassoc-objc.so.0" | grep -v ' A \| __objc_' |
         sed -E 's/.* (.*)@@ASSOC_OBJC_.*/\1/' | sort)
 
 rm "$lib"/libassoc*.so*
