@@ -71,6 +71,12 @@ if(runtime STREQUAL "gcc")
                                        ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR})
   set_tests_properties(objc.installed PROPERTIES TIMEOUT 120)
 
+  # objc.installed runs it. This gives it a compile command, for the linters.
+  add_library(objc_release_0_1 OBJECT release_0_1.c)
+  target_compile_definitions(objc_release_0_1 PRIVATE WITH_MAIN)
+  target_include_directories(objc_release_0_1 SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/objc/include)
+  target_link_libraries(objc_release_0_1 PRIVATE assoc::objc)
+
   add_executable(objc_unchanged unchanged.m)
   target_link_libraries(objc_unchanged PRIVATE assoc_objc_program)
   add_test(NAME objc.unchanged COMMAND objc_unchanged)
