@@ -52,6 +52,7 @@ const struct scenario scenarios[] = {
     {"shared-lane", "set a0, crowd a0 | retained a0 | clear a0 | retained a0"},
     {"first-readers", "set a0 | retained a0 | retained a0 | retained a0, clear a0", .calm = true},
     {"stray", "set a0, set b0, set b0 | retained a0 | set b0, clear a0"},
+    {"stray-in-record", "fill a5, retained a0 | retained a0, retained a0 | set a0, set a0, set a0"},
     {"hand-off-in-array", "fill a3 | retained a0, retained a1 | set a0, dispose a"},
     {"hand-off-to-record", "fill a4 | retained a0 | set a4, clear a0"},
     {"hand-off-in-record", "fill a5 | retained a0, retained a1 | set a0, dispose a"},
@@ -105,6 +106,8 @@ const struct scenario scenarios[] = {
     {"collect", "fill a5 | set a0, dispose a | get a1, set b0 | collect, collect"},
     {"reclaimer", "fill a5, fill b5 | dispose a | get a0, dispose b", .reclaimer = true},
     {"two-collectors", "fill a5, fill b5 | dispose a, collect | dispose b", .reclaimer = true},
+    {"late-collect",
+     "fill a5, fill b5 | dispose a | get b0, get b0 | dispose b, collect", .reclaimer = true},
     {"brief-heaps", "get a0 | brief-heap 1 | brief-heap 0, brief-heap 0"},
 
     {.name = "drawn"},

@@ -72,7 +72,7 @@ def try_bug(number: int, bug: Bug) -> tuple[bool, str]:
 
 def try_all(bugs: list[Bug]) -> list[str]:
     """Returns the names of those that were not caught."""
-    row = "{:<30} {:<6} {:<36} {}".format
+    row = "{:<30} {:<6} {:<42} {}".format
     print(row("BUG", "BREAKS", "CHECK", "COMPLAINT"))
     missed = []
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
