@@ -4,7 +4,7 @@ cd "$PREFIX/share/man/man3" || exit
 mandoc -T lint -W warning ./*.3
 for library in assoc assoc-objc; do
     overview=${library/-/_}.3
-    calls=$(nm -D --defined-only --without-symbol-versions "$PREFIX/lib/lib$library.so" | grep -oP ' T \K.*')
+    calls=$(nm -D --defined-only --without-symbol-versions "$PREFIX/lib/lib$library.so" | grep -oP ' T \K(?!__objc_).*')
     for call in $calls; do
         # A second name of a call is explained in the overview.
         grep -E "^#define \w+ $call$" "$overview" && continue

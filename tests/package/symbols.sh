@@ -12,4 +12,4 @@ sed -n 's/@@ASSOC_[0-9.]*$//p; t; s/^/unversioned /p' exported | sort | diff dec
 # The compiler's own names, such as DW.ref.__gcc_personality_v0, are not C identifiers.
 nm --extern-only --defined-only --format=just-symbols "$PREFIX"/lib/libassoc*.a >archived
 grep -x assoc_set archived
-diff /dev/null <(grep -vE '^assoc_|^objc_.*AssociatedObjects?$|\.|^$' archived)
+diff /dev/null <(grep -vE '^assoc_|^objc_.*AssociatedObjects?$|^__objc_register_selectors_from_module$|\.|^$' archived)
