@@ -1,7 +1,6 @@
 /* What a store keeps in its memory, and which calls write to it: all of it comes from one mapping,
  * which the tests search or make read-only. */
 #include "test.h"
-#include "workload.h"
 
 #include <sys/mman.h>
 

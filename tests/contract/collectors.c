@@ -1,6 +1,5 @@
 /* Sweep, rewrite and move. */
 #include "test.h"
-#include "workload.h"
 
 #define OTHER object_at(1)
 
@@ -85,26 +84,20 @@ SIZED_TEST(G1_a_sweep_releases_the_dead_whatever_forbids_and_the_allocator_say)
     }
 }
 
-static void replace(void)
-{
-    put(B, ASSOC_RETAIN);
-}
-
 SIZED_TEST(G1_a_key_that_no_longer_holds_the_value_shown_is_spared)
 {
     for (int weak = 0; weak < 2; weak++) {
         reopen(weak_config());
         add_neighbours();
         put(A, weak ? ASSOC_WEAK : ASSOC_RETAIN);
-        sweep_away(NULL, 1, replace);
+        sweep_away(NULL, 1, replace_with_b);
         assert_ptr_equal(peek(KEY), B);
     }
 }
 
 static void rebuild_everything(void)
 {
-    for (size_t i = MAX_KEYS; i < 200; i++)
-        assert_ok(assoc_set(store, OBJECT, key_at(i), A, ASSOC_ASSIGN));
+    set_keys(OBJECT, MAX_KEYS, 200, A, ASSOC_ASSIGN);
     populate(0, 1500);
     assoc_collect(store); /* which would hang inside a section */
 }
@@ -198,8 +191,7 @@ SIZED_TEST(G3_a_move_is_refused_only_if_both_have_something)
 TEST(G3_an_emptied_record_goes_with_a_move_a_sweep_or_a_rewrite)
 {
     for (int call = 0; call < 3; call++) {
-        for (size_t i = 0; i < 100; i++)
-            assert_ok(assoc_set(store, OBJECT, key_at(i), A, ASSOC_ASSIGN));
+        set_keys(OBJECT, 0, 100, A, ASSOC_ASSIGN);
         for (size_t i = 100; i--;) {
             fail_allocations(0, i ? SIZE_MAX : 0);
             assert_ok(assoc_set(store, OBJECT, key_at(i), NULL, ASSOC_ASSIGN));

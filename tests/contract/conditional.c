@@ -1,6 +1,5 @@
 /* Get-or-set, compare-and-set and take. */
 #include "test.h"
-#include "threading.h"
 
 #include <stdatomic.h>
 
@@ -129,7 +128,7 @@ TEST(X2_get_or_set_of_null_is_invalid)
 TEST(X2_the_winner_is_borrowed_in_a_store_without_retain)
 {
     void *winner;
-    reopen((assoc_config){.size = sizeof(assoc_config)});
+    reopen(plain_config());
     assert_ok(assoc_get_or_set(store, OBJECT, KEY, A, ASSOC_ASSIGN, &winner));
     assert_ptr_equal(winner, A);
     assert_int_equal(assoc_get_or_set(store, OBJECT, KEY, B, ASSOC_ASSIGN, &winner),

@@ -20,13 +20,6 @@ void reopen(assoc_config config)
     open_store(config);
 }
 
-assoc_config flagged(uint64_t flags)
-{
-    assoc_config config = weak_config();
-    config.flags = flags;
-    return config;
-}
-
 void *put(void *value, assoc_policy policy)
 {
     assert_ok(assoc_set(store, OBJECT, KEY, value, policy));

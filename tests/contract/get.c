@@ -1,5 +1,4 @@
 #include "test.h"
-#include "threading.h"
 
 #include <sched.h>
 
@@ -57,7 +56,7 @@ SIZED_TEST(R2_get_retained_retains_under_every_policy)
 
 SIZED_TEST(R2_get_retained_borrows_in_a_store_without_retain)
 {
-    reopen((assoc_config){.size = sizeof(assoc_config)});
+    reopen(plain_config());
     add_neighbours();
     put(A, ASSOC_ASSIGN);
     assert_ptr_equal(assoc_get_retained(store, OBJECT, KEY), A);

@@ -1,25 +1,12 @@
 /* A reader is held inside `retain`, before the count has risen, while the store's only reference
  * to that value is displaced. The host aborts if the value dies. */
 #include "test.h"
-#include "threading.h"
-#include "workload.h"
 
-#include <pthread.h>
 #include <semaphore.h>
 
 /* Ways to displace KEY's value. */
 
 static void *held;
-
-static void replace(void)
-{
-    require(assoc_set(store, OBJECT, KEY, B, ASSOC_RETAIN) == ASSOC_OK);
-}
-
-static void clear(void)
-{
-    require(assoc_set(store, OBJECT, KEY, NULL, ASSOC_ASSIGN) == ASSOC_OK);
-}
 
 static void swap(void)
 {
@@ -32,63 +19,51 @@ static void take(void)
     drop(held);
 }
 
-static void remove_all(void)
-{
-    require(assoc_remove_all(store, OBJECT) == ASSOC_OK);
-}
-
-static void dispose(void)
-{
-    assoc_dispose(store, OBJECT);
-}
-
 static void remove_all_beside_a_system_entry(void)
 {
     require(assoc_set(store, OBJECT, key_at(MAX_KEYS), C, ASSOC_SYSTEM) == ASSOC_OK);
-    remove_all();
+    remove_all_keys();
 }
 
 static void set_again_then_clear(void)
 {
     require(assoc_set(store, OBJECT, KEY, held, ASSOC_RETAIN) == ASSOC_OK);
-    clear();
+    clear_key();
 }
 
 static void demote_to_assign_then_clear(void)
 {
     require(assoc_set(store, OBJECT, KEY, held, ASSOC_ASSIGN) == ASSOC_OK);
-    clear();
+    clear_key();
 }
 
 static void grow_then_replace(void)
 {
-    for (size_t i = 0; i < 20; i++)
-        require(assoc_set(store, OBJECT, key_at(MAX_KEYS + i), C, ASSOC_ASSIGN) == ASSOC_OK);
-    replace();
+    set_keys(OBJECT, MAX_KEYS, MAX_KEYS + 20, C, ASSOC_ASSIGN);
+    replace_with_b();
 }
 
 static void shrink_then_dispose(void)
 {
-    for (size_t i = 1; i < key_count; i++)
-        require(assoc_set(store, OBJECT, key_at(i), NULL, ASSOC_ASSIGN) == ASSOC_OK);
+    set_keys(OBJECT, 1, key_count, NULL, ASSOC_ASSIGN);
     assoc_collect(store);
-    dispose();
+    dispose_object();
 }
 
 static void dispose_then_reuse_the_address(void)
 {
-    dispose();
-    replace();
-    clear();
+    dispose_object();
+    replace_with_b();
+    clear_key();
 }
 
 static action *const displacements[] = {
-    replace,
-    clear,
+    replace_with_b,
+    clear_key,
     swap,
     take,
-    remove_all,
-    dispose,
+    remove_all_keys,
+    dispose_object,
     remove_all_beside_a_system_entry,
     set_again_then_clear,
     demote_to_assign_then_clear,
@@ -142,13 +117,6 @@ static void visit(void)
     assert_ok(assoc_visit(store, OBJECT, see_it_alive, NULL));
 }
 
-static action *displacement;
-
-static void displace_from_another_thread(void)
-{
-    on_another_thread(displacement);
-}
-
 static void assert_survives_every_displacement(action *read, assoc_policy policy)
 {
     for (size_t i = 0; i < 2 * COUNT(displacements); i++) {
@@ -156,12 +124,11 @@ static void assert_survives_every_displacement(action *read, assoc_policy policy
         add_neighbours();
         held = put(value, policy);
         disown(value);
-        displacement = displacements[i / 2];
-        during(RETAIN, 0, i % 2 ? displace_from_another_thread : displacement);
+        (i % 2 ? during_elsewhere : during)(RETAIN, 0, displacements[i / 2]);
         read();
         assert_false(hook_is_pending(RETAIN));
         assert_int_equal(references(held), 0);
-        dispose();
+        dispose_object();
     }
 }
 
@@ -191,7 +158,7 @@ static void rebuild_everything_then_clear(void)
 {
     populate(0, 3000);
     assoc_collect(store);
-    clear();
+    clear_key();
 }
 
 SIZED_TEST(R3_a_reader_is_paid_after_its_table_was_freed)
@@ -206,11 +173,11 @@ SIZED_TEST(X2_a_stored_winner_survives_a_write_before_the_call_returns)
 {
     void *winner;
     add_neighbours();
-    during(RETAIN, 0, clear);
-    during(FIRST, 0, clear);
+    during(RETAIN, 0, clear_key);
+    during(FIRST, 0, clear_key);
     assert_ok(assoc_get_or_set(store, OBJECT, KEY, A, ASSOC_COPY, &winner));
     assert_ptr_equal(winner, copy_of(A));
-    clear();
+    clear_key();
     held = winner;
     finish_read(winner);
 }
@@ -233,7 +200,7 @@ static void read_one_level(void)
 static void nest(void)
 {
     if (depth == depth_limit)
-        dispose();
+        dispose_object();
     else if (across_threads)
         on_another_thread(read_one_level);
     else
@@ -268,14 +235,14 @@ SIZED_TEST(R3_more_readers_than_a_word_has_bits_are_all_paid)
 static void read_and_overwrite(void)
 {
     require(!assoc_get_retained(store, OBJECT, KEY));
-    replace();
-    dispose();
+    replace_with_b();
+    dispose_object();
 }
 
 static void clear_and_be_interrupted(void)
 {
     during(RETAIN, 0, read_and_overwrite);
-    clear();
+    clear_key();
     require(!hook_is_pending(RETAIN));
 }
 
@@ -296,23 +263,22 @@ static void outwait_the_reader(void)
     sem_wait(&reader_done);
 }
 
-static void *clear_slowly(void *unused)
+static void clear_slowly(void)
 {
     during(RETAIN, 0, outwait_the_reader);
-    clear();
-    return unused;
+    clear_key();
 }
 
 static void start_payer(void)
 {
-    require(!pthread_create(&payer, NULL, clear_slowly, NULL));
+    payer = start_thread(clear_slowly);
     sem_wait(&paying);
 }
 
 static void finish_payer(void)
 {
     sem_post(&reader_done);
-    require(!pthread_join(payer, NULL));
+    join_thread(payer);
 }
 
 SIZED_TEST(R5_a_payment_that_comes_too_late_is_taken_back)
@@ -325,7 +291,7 @@ SIZED_TEST(R5_a_payment_that_comes_too_late_is_taken_back)
     assert_ptr_equal(assoc_get_retained(store, OBJECT, KEY), A);
     drop(A);
     /* It arrives during the same thread's next get, of another value. */
-    replace();
+    replace_with_b();
     during(RETAIN, 0, finish_payer);
     assert_ptr_equal(assoc_get_retained(store, OBJECT, KEY), B);
     drop(B);

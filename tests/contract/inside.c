@@ -1,10 +1,8 @@
 /* Promises about time, checked by counting inside the tiny library. */
 #include "test.h"
-#include "threading.h"
 
 #include <dice.h>
 #include <handoff/announce.h>
-#include <pthread.h>
 #include <store.h>
 
 enum { READERS = 24 };

@@ -1,7 +1,5 @@
 /* Bounds on memory and on rebuilding, which hold only for the tuning that ships. */
 #include "test.h"
-#include "threading.h"
-#include "workload.h"
 
 enum { MANY = 30000 };
 
@@ -58,10 +56,9 @@ TEST(M2_retired_memory_of_a_manual_store_waits_for_collect)
     assert_true(before.retired_bytes > 0);
     /* The reclaimer serves another store meanwhile. */
     assoc_store *manual = store;
-    assoc_config config = host_config();
-    assert_ok(assoc_store_create(&config, &store));
+    store = new_store(host_config());
     churn(0);
-    wait_until(nothing_is_retired);
+    WAIT_UNTIL(nothing_is_retired());
     assoc_store_destroy(store);
     store = manual;
     assert_int_equal(stats_of(store).retired_bytes, before.retired_bytes);
@@ -88,8 +85,7 @@ TEST(M3_collect_brings_memory_down_to_the_documented_bound)
 SIZED_TEST(M3_the_bound_holds_for_objects_that_once_had_more_keys)
 {
     for (size_t i = 0; i < 300; i++)
-        for (size_t k = 0; k < key_count; k++)
-            assert_ok(assoc_set(store, object_at(i), key_at(k), A, ASSOC_ASSIGN));
+        set_keys(object_at(i), 0, key_count, A, ASSOC_ASSIGN);
     for (size_t k = key_count; k--;) {
         for (size_t i = 0; i < 300; i++)
             assert_ok(assoc_set(store, object_at(i), key_at(k), NULL, ASSOC_ASSIGN));
@@ -113,7 +109,7 @@ TEST(M3_memory_falls_without_collect)
         set_range(axes[i], 0, count, A);
         size_t peak = unretired_bytes();
         set_range(axes[i], 1, count, NULL);
-        wait_until(nothing_is_retired);
+        WAIT_UNTIL(nothing_is_retired());
         assert_in_range(allocated_bytes(), 0, peak / 4);
     }
 }
@@ -128,7 +124,7 @@ TEST(M3_churn_of_objects_or_keys_does_not_grow_the_tables)
             set_nth(axes[i], oldest + LIVE, A);
             set_nth(axes[i], oldest, NULL);
         }
-        wait_until(nothing_is_retired);
+        WAIT_UNTIL(nothing_is_retired());
         assert_in_range(allocated_bytes(), 0, promised_bytes(LIVE));
     }
 }
@@ -195,13 +191,12 @@ TEST(D3_remove_all_shrinks_a_record_that_was_left_with_a_system_entry)
 {
     put(A, ASSOC_ASSIGN | ASSOC_SYSTEM);
     size_t small = unretired_bytes();
-    for (size_t i = 1; i < MAX_KEYS; i++)
-        assert_int_equal(assoc_set(store, OBJECT, key_at(i), A, ASSOC_ASSIGN), ASSOC_OK);
+    set_keys(OBJECT, 1, MAX_KEYS, A, ASSOC_ASSIGN);
     fail_allocations(0, SIZE_MAX);
     for (size_t i = 1; i < MAX_KEYS; i++)
         assert_ptr_equal(assoc_take(store, OBJECT, key_at(i), NULL), A);
     fail_allocations(0, 0);
-    assert_int_equal(assoc_remove_all(store, OBJECT), ASSOC_OK);
+    assert_ok(assoc_remove_all(store, OBJECT));
     assert_in_range(unretired_bytes(), 0, small + ASSOC_BYTES_PER_ASSOCIATION);
 }
 
@@ -228,18 +223,10 @@ static void add_them_all_back(void)
     set_range(axes[1], 0, MAX_KEYS, B);
 }
 
-static action *interruption;
-
-static void interrupt_the_shrink(void)
-{
-    on_another_thread(interruption);
-}
-
 static void clear_until_a_shrink_meets(action *work)
 {
     set_range(axes[1], 0, MAX_KEYS, A);
-    interruption = work;
-    during(ALLOCATE, 0, interrupt_the_shrink);
+    during_elsewhere(ALLOCATE, 0, work);
     for (remaining = MAX_KEYS; remaining && hook_is_pending(ALLOCATE);)
         set_nth(axes[1], --remaining, NULL);
     assert_false(hook_is_pending(ALLOCATE));

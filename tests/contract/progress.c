@@ -1,15 +1,12 @@
 /* One call is held inside a callback while others, nested or on another thread, must finish. */
 #include "test.h"
-#include "threading.h"
-#include "workload.h"
 
 #include <stdatomic.h>
 
 /* Makes every callback, and rebuilds tables at both levels. */
 static void live_a_life(void)
 {
-    for (size_t i = 0; i < key_count; i++)
-        require(assoc_set(store, OBJECT, key_at(i), B, ASSOC_COPY) == ASSOC_OK);
+    set_keys(OBJECT, 0, key_count, B, ASSOC_COPY);
     assoc_get(store, OBJECT, KEY);
     require(assoc_set(store, OBJECT, KEY, B, ASSOC_WEAK) == ASSOC_OK);
     assoc_get(store, OBJECT, KEY);
@@ -26,36 +23,31 @@ static void intrude(void)
     exercise(0, 10);
 }
 
-/* Holds live_a_life() in each of its calls of `callback` in turn. */
-static void hold_at_each_call(enum callback callback, action *meanwhile)
+/* Holds live_a_life() in each of its calls of each callback in turn, up to `last`. */
+static void hold_at_each_call(enum callback last, __typeof__(during) hold, action *meanwhile)
 {
-    for (size_t position = 0;; position += 1 + position / 8) {
-        reopen(weak_config());
-        during(callback, position, meanwhile);
-        live_a_life();
-        if (hook_is_pending(callback)) {
-            assert_true(position > 0);
-            break;
+    for (enum callback callback = RETAIN; callback <= last; callback++) {
+        for (size_t position = 0;; position += 1 + position / 8) {
+            reopen(weak_config());
+            hold(callback, position, meanwhile);
+            live_a_life();
+            if (hook_is_pending(callback)) {
+                assert_true(position > 0);
+                break;
+            }
+            assert_int_equal(stats_of(store).associations, 0);
         }
-        assert_int_equal(stats_of(store).associations, 0);
     }
-}
-
-static void intrude_from_another_thread(void)
-{
-    on_another_thread(intrude);
 }
 
 SIZED_TEST(C2_a_thread_stopped_in_any_callback_holds_up_nobody_on_the_same_key)
 {
-    for (enum callback callback = RETAIN; callback <= ALLOCATE; callback++)
-        hold_at_each_call(callback, intrude_from_another_thread);
+    hold_at_each_call(ALLOCATE, during_elsewhere, intrude);
 }
 
 SIZED_TEST(C5_any_callback_may_call_the_store)
 {
-    for (enum callback callback = RETAIN; callback <= FORBIDS; callback++)
-        hold_at_each_call(callback, intrude);
+    hold_at_each_call(FORBIDS, during, intrude);
 }
 
 static void collect(void)
@@ -66,22 +58,14 @@ static void collect(void)
     require(stats_of(store).retired_bytes == 0);
 }
 
-static void collect_from_another_thread(void)
-{
-    on_another_thread(collect);
-}
-
 SIZED_TEST(C5_a_blocked_callback_does_not_hold_up_reclamation)
 {
-    for (enum callback callback = RETAIN; callback <= FORBIDS; callback++)
-        hold_at_each_call(callback, collect_from_another_thread);
+    hold_at_each_call(FORBIDS, during_elsewhere, collect);
 }
 
 static void use_another_store(void)
 {
-    assoc_config config = host_config();
-    assoc_store *other;
-    assert_ok(assoc_store_create(&config, &other));
+    assoc_store *other = new_store(host_config());
     assert_ok(assoc_set(other, OBJECT, KEY, B, ASSOC_RETAIN));
     drop(assoc_get_retained(other, OBJECT, KEY));
     assoc_store_destroy(other);
@@ -89,8 +73,7 @@ static void use_another_store(void)
 
 TEST(C5_any_callback_may_create_use_and_destroy_another_store)
 {
-    for (enum callback callback = RETAIN; callback <= FORBIDS; callback++)
-        hold_at_each_call(callback, use_another_store);
+    hold_at_each_call(FORBIDS, during, use_another_store);
 }
 
 enum { CHAIN = 1000 };
@@ -134,15 +117,10 @@ SIZED_TEST(C6_get_take_clear_and_dispose_need_no_memory)
     assert_int_equal(stats_of(store).associations, 0);
 }
 
-static void remove_from_another_thread(void)
-{
-    on_another_thread(remove_without_memory);
-}
-
 SIZED_TEST(C6_they_do_not_wait_for_a_rebuild_that_has_no_memory_yet)
 {
     fill(ASSOC_RETAIN_NONATOMIC, 1);
-    during(ALLOCATE, 0, remove_from_another_thread);
+    during_elsewhere(ALLOCATE, 0, remove_without_memory);
     for (size_t i = MAX_KEYS; hook_is_pending(ALLOCATE); i++)
         assert_ok(assoc_set(store, OBJECT, key_at(i), A, ASSOC_RETAIN));
     assert_int_equal(stats_of(store).associations, 1);
@@ -158,8 +136,7 @@ static void watch_generations(size_t thread)
     enum { GENERATIONS = 300 };
     if (thread == 0) {
         for (uintptr_t generation = 1; generation <= GENERATIONS; generation++) {
-            for (size_t i = 0; i < key_count; i++)
-                require(assoc_set(store, OBJECT, key_at(i), (void *)generation, 0) == ASSOC_OK);
+            set_keys(OBJECT, 0, key_count, (void *)generation, 0);
             require(assoc_remove_all(store, OBJECT) == ASSOC_OK);
         }
         finished = true;

@@ -86,15 +86,10 @@ SIZED_TEST(D1_remove_all_of_nothing_but_system_entries_needs_no_memory)
     assert_int_equal(filled_alive(), key_count);
 }
 
-static void attach_b(void)
-{
-    assert_ok(assoc_set(store, OBJECT, KEY, B, ASSOC_RETAIN));
-}
-
 SIZED_TEST(D1_remove_all_makes_one_pass)
 {
     fill(ASSOC_RETAIN, 0);
-    during(RELEASE, 0, attach_b);
+    during(RELEASE, 0, replace_with_b);
     assert_ok(assoc_remove_all(store, OBJECT));
     assert_ptr_equal(peek(KEY), B);
     assert_int_equal(filled_alive(), 0);

@@ -1,6 +1,5 @@
 /* Sizes that only the tuning that ships can reach in good time. */
 #include "test.h"
-#include "threading.h"
 
 #include <stdlib.h>
 
@@ -57,18 +56,13 @@ static void add_a_key(void)
     require(assoc_set(store, OBJECT, key_at(MANY), B, ASSOC_ASSIGN) == ASSOC_OK);
 }
 
-static void add_a_key_elsewhere(void)
-{
-    on_another_thread(add_a_key);
-}
-
 /* In a record of this size the other writer naps before it takes over. */
 TEST(C2_a_stopped_rebuild_of_a_large_record_holds_up_nobody)
 {
     size_t keys = 0;
     for (; keys <= MANY / 10 || hook_is_pending(ALLOCATE); keys++) {
         if (keys == MANY / 10)
-            during(ALLOCATE, 0, add_a_key_elsewhere);
+            during_elsewhere(ALLOCATE, 0, add_a_key);
         assert_ok(assoc_set(store, OBJECT, key_at(keys), A, ASSOC_ASSIGN));
     }
     assert_int_equal(stats_of(store).associations, keys + 1);
@@ -78,10 +72,7 @@ TEST(C2_a_stopped_rebuild_of_a_large_record_holds_up_nobody)
 /* Large tables give their pages back as they are freed, with the host's blocks all around them. */
 TEST(M3_the_default_allocator_discards_no_page_of_a_neighbour)
 {
-    assoc_config config = manual_config();
-    config.allocate = NULL;
-    config.deallocate = NULL;
-    reopen(config);
+    reopen(without_allocator(manual_config()));
     static uintptr_t *neighbours[MANY + 1];
     for (uintptr_t i = 1; i <= MANY; i++) {
         assert_ok(assoc_set(store, object_at(i % 8), key_at(i), (void *)i, ASSOC_ASSIGN));

@@ -1,5 +1,4 @@
 #include "test.h"
-#include "threading.h"
 
 #include <stdio.h>
 
@@ -77,16 +76,11 @@ SIZED_TEST(W2_the_old_value_is_released_under_its_own_policy_in_all_25_pairs)
     }
 }
 
-static void see_b_from_another_thread(void)
-{
-    on_another_thread(see_b);
-}
-
 SIZED_TEST(W2_other_threads_see_the_new_value_before_the_old_is_released)
 {
     add_neighbours();
     put(A, ASSOC_RETAIN);
-    during(RELEASE, 0, see_b_from_another_thread);
+    during_elsewhere(RELEASE, 0, see_b);
     assert_ok(assoc_set(store, OBJECT, KEY, B, ASSOC_ASSIGN));
     assert_log("release(A)");
 }
@@ -151,8 +145,7 @@ SIZED_TEST(W4_first_association_runs_again_after_dispose)
         fill(ASSOC_RETAIN, 0);
         assert_int_equal(calls_of(FIRST), life);
         if (life == 2)
-            for (size_t i = 0; i < key_count; i++)
-                assert_ok(assoc_set(store, OBJECT, key_at(i), NULL, ASSOC_ASSIGN));
+            set_keys(OBJECT, 0, key_count, NULL, ASSOC_ASSIGN);
         assoc_dispose(store, OBJECT);
     }
 }

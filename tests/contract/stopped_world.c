@@ -1,36 +1,18 @@
 /* A collector that stops a writer by signal, at whatever instruction it has reached. */
 #include "test.h"
 
-#include <pthread.h>
-#include <semaphore.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <unistd.h>
-
 enum { STOPS = 100, RESIDENTS = 40 };
 
-static sem_t stopped, resumed;
-static atomic_bool finished;
-
-static void stop_here(int signal)
-{
-    (void)signal;
-    sem_post(&stopped);
-    while (sem_wait(&resumed))
-        ;
-}
-
 /* Replaces the residents, and comes and goes around them so that their tables are rebuilt. */
-static void *mutate(void *unused)
+static void mutate(void)
 {
-    for (size_t i = 0; !finished; i++) {
-        void *guest = i / 256 % 2 ? NULL : A;
-        require(!assoc_set(store, OBJECT, key_at(i % RESIDENTS), i % 3 ? B : C, ASSOC_RETAIN));
-        require(!assoc_set(store, OBJECT, key_at(RESIDENTS + i % 256), guest, 0));
-        require(!assoc_set(store, object_at(1 + i % RESIDENTS), KEY, i % 3 ? B : C, ASSOC_RETAIN));
-        require(!assoc_set(store, object_at(1 + i % RESIDENTS), key_at(1 + i % 3), guest, 0));
-    }
-    return unused;
+    static size_t i;
+    void *guest = i / 256 % 2 ? NULL : A;
+    require(!assoc_set(store, OBJECT, key_at(i % RESIDENTS), i % 3 ? B : C, ASSOC_RETAIN));
+    require(!assoc_set(store, OBJECT, key_at(RESIDENTS + i % 256), guest, 0));
+    require(!assoc_set(store, object_at(1 + i % RESIDENTS), KEY, i % 3 ? B : C, ASSOC_RETAIN));
+    require(!assoc_set(store, object_at(1 + i % RESIDENTS), key_at(1 + i % 3), guest, 0));
+    i++;
 }
 
 static bool count_resident(void *count, void *object, const void *key, void *value,
@@ -48,18 +30,14 @@ TEST(X6_visit_stopped_is_exact_with_a_writer_stopped_at_any_instruction)
         assert_ok(assoc_set(store, OBJECT, key_at(i), B, ASSOC_RETAIN));
         assert_ok(assoc_set(store, object_at(1 + i), KEY, B, ASSOC_RETAIN));
     }
-    pthread_t writer;
-    require(!sem_init(&stopped, 0, 0) && !sem_init(&resumed, 0, 0));
-    require(!sigaction(SIGUSR1, &(struct sigaction){.sa_handler = stop_here}, NULL));
-    require(!pthread_create(&writer, NULL, mutate, NULL));
+    pthread_t writer = start_repeating(mutate);
     for (size_t stop = 0; stop < STOPS; stop++) {
         usleep(100);
-        require(!pthread_kill(writer, SIGUSR1) && !sem_wait(&stopped));
+        stop_by_signal(writer);
         size_t residents = 0;
         assoc_visit_stopped(store, NULL, count_resident, &residents);
         require(residents == 2 * (size_t)RESIDENTS);
-        sem_post(&resumed);
+        restart_the_stopped();
     }
-    finished = true;
-    require(!pthread_join(writer, NULL));
+    stop_repeating();
 }

@@ -1,6 +1,5 @@
 /* Creating and destroying a store, and what it accepts as a word. */
 #include "test.h"
-#include "workload.h"
 
 #include <string.h>
 
@@ -23,8 +22,7 @@ TEST(S1_stores_are_independent)
 {
     int calls = 0;
     assoc_config config = {sizeof config, .context = &calls, .first_association = count_call};
-    assoc_store *other;
-    assert_ok(assoc_store_create(&config, &other));
+    assoc_store *other = new_store(config);
     put(A, ASSOC_RETAIN);
     assert_null(assoc_get(other, OBJECT, KEY));
     assert_ok(assoc_set(other, OBJECT, KEY, B, ASSOC_ASSIGN));
@@ -45,8 +43,7 @@ static void clear_in_twin(void)
 
 TEST(S1_a_writer_pays_no_reader_of_another_store)
 {
-    assoc_config config = host_config();
-    assert_ok(assoc_store_create(&config, &twin));
+    twin = new_store(host_config());
     assert_ok(assoc_set(twin, OBJECT, KEY, A, ASSOC_RETAIN));
     /* Having read it there, this thread is among those that the twin's writer looks at. */
     drop(assoc_get_retained(twin, OBJECT, KEY));
@@ -59,7 +56,7 @@ TEST(S1_a_writer_pays_no_reader_of_another_store)
 
 SIZED_TEST(S1_every_callback_is_optional)
 {
-    reopen((assoc_config){.size = sizeof(assoc_config)});
+    reopen(plain_config());
     add_neighbours();
     put(A, ASSOC_ASSIGN);
     assert_ptr_equal(assoc_get(store, OBJECT, KEY), A);

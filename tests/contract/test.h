@@ -3,7 +3,7 @@
 #ifndef TESTS_TEST_H
 #define TESTS_TEST_H
 
-#include "host.h"
+#include "workload.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -38,8 +38,7 @@ bool is_atomic(assoc_policy policy);
 
 /* Closes the store and opens another. */
 void reopen(assoc_config config);
-/* A weak_config() with these flags. */
-assoc_config flagged(uint64_t flags);
+#define flagged(flags) with_flags(weak_config(), flags)
 #define manual_config() flagged(ASSOC_MANUAL_COLLECT)
 
 /* Sets KEY on OBJECT, forgets the log, and returns the word that is stored. */

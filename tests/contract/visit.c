@@ -1,7 +1,5 @@
 /* Both visits, and the statistics. */
 #include "test.h"
-#include "threading.h"
-#include "workload.h"
 
 #include <string.h>
 
@@ -106,21 +104,16 @@ SIZED_TEST(X5_replacing_and_growing_do_not_interrupt_an_entry)
     assert_each_key_seen_once();
 }
 
-static void dispose(void)
-{
-    assoc_dispose(store, OBJECT);
-}
-
 static void dispose_and_refill_backwards(void)
 {
-    dispose();
+    dispose_object();
     for (size_t i = key_count; i--;)
         assert_ok(assoc_set(store, OBJECT, key_at(i), A, ASSOC_RETAIN));
 }
 
 SIZED_TEST(X5_a_value_outlives_its_entry_and_no_key_is_reported_twice)
 {
-    action *const removals[] = {dispose, dispose_and_refill_backwards};
+    action *const removals[] = {dispose_object, dispose_and_refill_backwards};
     for (size_t i = 0; i < COUNT(removals); i++) {
         fill(ASSOC_RETAIN, 0);
         visit((struct sightings){.meanwhile = removals[i]});

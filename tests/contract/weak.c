@@ -1,6 +1,5 @@
 /* Weak values and typed keys. */
 #include "test.h"
-#include "threading.h"
 
 static void put_weakly(void *target)
 {
@@ -41,11 +40,6 @@ static void *note_and_keep(void *unused, void *object, const void *key, void *va
 #define SHOWN_BY(call, ...) (shown = NULL, call(store, OBJECT, __VA_ARGS__), shown)
 #define VISITED SHOWN_BY(assoc_visit, note_value, &shown)
 
-static void clear(void)
-{
-    assert_ok(assoc_set(store, OBJECT, KEY, NULL, ASSOC_ASSIGN));
-}
-
 static void take(void)
 {
     void *value = assoc_take(store, OBJECT, KEY, NULL);
@@ -53,22 +47,12 @@ static void take(void)
         drop(value);
 }
 
-static void remove_all(void)
-{
-    assert_ok(assoc_remove_all(store, OBJECT));
-}
-
-static void dispose(void)
-{
-    assoc_dispose(store, OBJECT);
-}
-
 static void sweep(void)
 {
     assoc_remove_if(store, NULL, note_value, &shown);
 }
 
-static action *const removals[] = {take, clear, remove_all, dispose, sweep};
+static action *const removals[] = {take, clear_key, remove_all_keys, dispose_object, sweep};
 
 SIZED_TEST(Y1_a_weak_set_makes_a_slot_where_it_would_retain)
 {
@@ -104,13 +88,6 @@ SIZED_TEST(Y1_a_weak_set_that_fails_leaves_no_slot)
     assert_ptr_equal(peek(KEY), A);
 }
 
-static action *removal;
-
-static void remove_elsewhere(void)
-{
-    on_another_thread(removal);
-}
-
 SIZED_TEST(Y1_a_slot_is_destroyed_by_its_remover_or_else_after_its_last_load)
 {
     for (size_t i = 0; i < COUNT(removals); i++) {
@@ -121,8 +98,7 @@ SIZED_TEST(Y1_a_slot_is_destroyed_by_its_remover_or_else_after_its_last_load)
         /* Once by the slow way, which is a visit's, and once by the fast. */
         for (int visits = 1; visits >= 0; visits--) {
             put_weakly(A);
-            removal = removals[i];
-            during(WEAK_LOAD, 0, remove_elsewhere);
+            during_elsewhere(WEAK_LOAD, 0, removals[i]);
             assert_ptr_equal(visits ? VISITED : peek(KEY), A);
             assert_int_equal(calls_of(WEAK_DESTROY), 1);
             assert_int_equal(references(A), 1);

@@ -3,7 +3,6 @@
 
 #include <stdatomic.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 enum { MIB = 1 << 20, BOUND = 96 * MIB };
 
@@ -21,9 +20,8 @@ static void retire_up_to(size_t bytes)
 }
 
 /* A writer pauses once for each 16 KiB past 16 MiB, and a call that retires nothing never does. */
-SCENARIO(M5_the_backlog_is_bounded_beside_a_slow_reader)
+SCENARIO_WITH(M5_the_backlog_is_bounded_beside_a_slow_reader, plain_config())
 {
-    open_store(plain_config());
     require(assoc_set(store, OBJECT, KEY, A, ASSOC_ASSIGN) == ASSOC_OK);
     stall_a_reader();
     retire_up_to((size_t)18 * MIB);
@@ -36,25 +34,21 @@ SCENARIO(M5_the_backlog_is_bounded_beside_a_slow_reader)
         require(assoc_set(store, OBJECT, KEY, i % 2 ? A : B, ASSOC_ASSIGN) == ASSOC_OK);
     require(sleeps() - before < 64);
     resume_the_reader();
-    wait_until(nothing_is_retired);
-    close_store();
+    WAIT_UNTIL(nothing_is_retired());
 }
 
 /* As in a collector's sweep, with a thread stopped in a get. Pausing would save no memory. */
-SCENARIO(M5_removals_that_replace_nothing_do_not_pause)
+SCENARIO_WITH(M5_removals_that_replace_nothing_do_not_pause, plain_config())
 {
     enum { OBJECTS = 100000, KEYS = 6 };
-    open_store(plain_config());
     for (size_t object = 0; object < OBJECTS; object++)
-        for (size_t k = 0; k < KEYS; k++)
-            require(assoc_set(store, object_at(object), key_at(k), A, ASSOC_ASSIGN) == ASSOC_OK);
+        set_keys(object_at(object), 0, KEYS, A, ASSOC_ASSIGN);
     stall_a_reader();
     long before = sleeps();
     for (size_t object = 0; object < OBJECTS; object++)
         assoc_dispose(store, object_at(object));
     require(sleeps() - before < 64 && stats_of(store).retired_bytes > (size_t)24 * MIB);
     resume_the_reader();
-    close_store();
 }
 
 static atomic_bool reader_resumed;
@@ -73,12 +67,10 @@ static void crowd_in(size_t lane)
         live(lane, 108);
 }
 
-SCENARIO(M5_the_backlog_is_bounded_with_1000_writers)
+SCENARIO_WITH(M5_the_backlog_is_bounded_with_1000_writers, plain_config())
 {
-    open_store(plain_config());
     stall_a_reader();
     on_threads(1000, crowd_in);
-    close_store();
 }
 
 static void live_many_lives(size_t lane)
@@ -90,9 +82,7 @@ static void live_many_lives(size_t lane)
     }
 }
 
-SCENARIO(M5_the_backlog_is_bounded_with_64_writers)
+SCENARIO_WITH(M5_the_backlog_is_bounded_with_64_writers, host_config())
 {
-    open_store(host_config());
     on_threads(64, live_many_lives);
-    close_store();
 }

@@ -4,7 +4,6 @@
 
 #include <gc.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 static atomic_bool finished;
 
@@ -19,10 +18,8 @@ static void *collect_garbage(void *unused)
 
 static void *use_the_store(void *unused)
 {
-    while (!finished) {
-        live(1, MANY_KEYS);
-        assoc_collect(store);
-    }
+    while (!finished)
+        retire_and_collect();
     return unused;
 }
 

@@ -25,13 +25,11 @@ static void release(void *context, void *value)
 
 SCENARIO(D2_a_link_of_a_chain_takes_little_stack)
 {
-    assoc_config config = {.size = sizeof config, .retain = retain, .release = release};
-    require(assoc_store_create(&config, &store) == ASSOC_OK);
+    store = new_store((assoc_config){sizeof(assoc_config), .retain = retain, .release = release});
     for (size_t keys = 1; keys <= 13; keys++) {
         for (size_t link = 0; link < LINKS; link++) {
             require(!assoc_set(store, object_at(link), KEY, object_at(link + 1), ASSOC_RETAIN));
-            for (size_t k = 1; k < keys; k++)
-                require(!assoc_set(store, object_at(link), key_at(k), A, ASSOC_ASSIGN));
+            set_keys(object_at(link), 1, keys, A, ASSOC_ASSIGN);
         }
         deaths = 0;
         assoc_dispose(store, object_at(0));

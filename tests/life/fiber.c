@@ -46,8 +46,7 @@ static void read_another_value(void)
 SCENARIO(C9_a_fiber_that_parked_in_retain_resumes_on_another_thread)
 {
     static char stack[256 << 10];
-    assoc_config config = {.size = sizeof config, .retain = retain, .release = release};
-    require(assoc_store_create(&config, &store) == ASSOC_OK);
+    store = new_store((assoc_config){sizeof(assoc_config), .retain = retain, .release = release});
     for (size_t i = 0; i < COUNT(counts); i++) {
         require(assoc_set(store, object_at(i), KEY, &counts[i], ASSOC_RETAIN) == ASSOC_OK);
         release(NULL, &counts[i]);
@@ -59,7 +58,7 @@ SCENARIO(C9_a_fiber_that_parked_in_retain_resumes_on_another_thread)
 
     on_another_thread(carry_the_fiber);
     on_another_thread(read_another_value);
-    require(assoc_set(store, OBJECT, KEY, NULL, ASSOC_ASSIGN) == ASSOC_OK);
+    clear_key();
     on_another_thread(carry_the_fiber);
     assoc_store_destroy(store);
     require(counts[0] == 1 && counts[1] == 0);

@@ -1,15 +1,12 @@
 /* A fork in the middle of the first assoc_store_create. The child starts the library again, and
  * so has every fork handler twice. */
 #include "host.h"
-#include "threading.h"
 
 static bool has_forked;
 
 static void create_and_destroy(void)
 {
-    assoc_store *own;
-    require(assoc_store_create(&(assoc_config){.size = sizeof(assoc_config)}, &own) == ASSOC_OK);
-    assoc_store_destroy(own);
+    assoc_store_destroy(new_store(plain_config()));
 }
 
 static void create_and_fork(void)

@@ -1,8 +1,5 @@
 #include "scenario.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 enum { FORKS = 12, RESIDENTS = 200 };
 enum lane { RESIDENT_LANE, CHILD_LANE, WRITER_LANE, REBUILDER_LANE, PASSING_LANE };
 
@@ -47,11 +44,6 @@ static void rebuild(void)
     retire_a_table();
 }
 
-static void collect(void)
-{
-    assoc_collect(store);
-}
-
 static void pass_by(void)
 {
     exercise(PASSING_LANE, 1);
@@ -64,39 +56,16 @@ static void start_and_end_a_thread(void)
 
 static void create_and_destroy_a_store(void)
 {
-    assoc_config config = host_config();
-    assoc_store *other;
-    require(assoc_store_create(&config, &other) == ASSOC_OK);
+    assoc_store *other = new_store(host_config());
     for (size_t k = 0; k < MANY_KEYS; k++)
         require(assoc_set(other, OBJECT, key_at(k), A, ASSOC_RETAIN) == ASSOC_OK);
     assoc_store_destroy(other);
 }
 
-SCENARIO(M4_fork_during_writes_and_rebuilds)
-{
-    fork_beside(write_a_few, rebuild);
-}
-
-SCENARIO(M4_fork_during_collection)
-{
-    fork_beside(rebuild, collect);
-}
-
-SCENARIO(M4_fork_during_thread_churn)
-{
-    fork_beside(start_and_end_a_thread, write_a_few);
-}
-
-SCENARIO(M4_fork_during_store_churn)
-{
-    fork_beside(create_and_destroy_a_store, rebuild);
-}
-
-static void reclaim_unasked(void)
-{
-    retire_a_table();
-    wait_until(nothing_is_retired);
-}
+SCENARIO_OF(M4_fork_during_writes_and_rebuilds, fork_beside(write_a_few, rebuild))
+SCENARIO_OF(M4_fork_during_collection, fork_beside(rebuild, collect_store))
+SCENARIO_OF(M4_fork_during_thread_churn, fork_beside(start_and_end_a_thread, write_a_few))
+SCENARIO_OF(M4_fork_during_store_churn, fork_beside(create_and_destroy_a_store, rebuild))
 
 static void reclaim_for_two_generations(void)
 {
@@ -105,13 +74,11 @@ static void reclaim_for_two_generations(void)
     close_store();
 }
 
-SCENARIO(M4_a_child_and_a_grandchild_get_their_own_reclaimers)
+SCENARIO_WITH(M4_a_child_and_a_grandchild_get_their_own_reclaimers, host_config())
 {
-    open_store(host_config());
     retire_a_table();
     in_child(reclaim_for_two_generations);
     reclaim_unasked();
-    close_store();
 }
 
 static void call_on_a_new_thread(void)
@@ -133,7 +100,7 @@ static void displace_again_and_again(void)
 {
     for (size_t i = 0; i < 3; i++) {
         require(assoc_set(store, OBJECT, KEY, A, ASSOC_RETAIN) == ASSOC_OK);
-        require(assoc_set(store, OBJECT, KEY, NULL, ASSOC_ASSIGN) == ASSOC_OK);
+        clear_key();
     }
     require(references(A) == 1 || references(A) == 2);
 }
@@ -143,18 +110,11 @@ static void fork_and_clear(void)
     in_child(displace_again_and_again);
 }
 
-static void be_left_behind(void)
+SCENARIO_WITH(M4_a_reader_that_vanished_costs_at_most_one_reference, host_config())
 {
-    on_another_thread(fork_and_clear);
-}
-
-SCENARIO(M4_a_reader_that_vanished_costs_at_most_one_reference)
-{
-    open_store(host_config());
     require(assoc_set(store, OBJECT, KEY, A, ASSOC_RETAIN) == ASSOC_OK);
-    during(RETAIN, 0, be_left_behind);
+    during_elsewhere(RETAIN, 0, fork_and_clear);
     drop(assoc_get_retained(store, OBJECT, KEY));
-    close_store();
 }
 
 static pid_t child;
@@ -162,7 +122,7 @@ static pid_t child;
 static void fork_then_clear(void)
 {
     child = fork();
-    require(assoc_set(store, OBJECT, KEY, NULL, ASSOC_ASSIGN) == ASSOC_OK);
+    clear_key();
 }
 
 SCENARIO(M4_a_reader_that_forks_is_paid_in_both_processes)
@@ -173,6 +133,6 @@ SCENARIO(M4_a_reader_that_forks_is_paid_in_both_processes)
     during(RETAIN, 0, fork_then_clear);
     drop(assoc_get_retained(store, OBJECT, KEY));
     close_store();
-    int status;
-    require(child == 0 || (waitpid(child, &status, 0) == child && status == 0));
+    if (child != 0)
+        require_success_of(child);
 }

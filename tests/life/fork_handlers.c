@@ -2,8 +2,6 @@
  * all of the library's if it is linked statically, and otherwise before the one that prepares. */
 #include "scenario.h"
 
-#include <pthread.h>
-
 enum stage { PREPARE, PARENT, CHILD, STAGES };
 static action *handlers[STAGES];
 
@@ -45,7 +43,7 @@ static void use_everything(void)
 static void finish_alone(void)
 {
     use_everything();
-    wait_until(nothing_is_retired);
+    WAIT_UNTIL(nothing_is_retired());
     assoc_store_destroy(store);
     require(thread_count() == 1);
 }
@@ -67,27 +65,14 @@ static void fork_with(enum stage stage, action *handler)
     close_store();
 }
 
-SCENARIO(M4_a_handler_calls_before_the_fork)
-{
-    fork_with(PREPARE, use_everything);
-}
+SCENARIO_OF(M4_a_handler_calls_before_the_fork, fork_with(PREPARE, use_everything))
+SCENARIO_OF(M4_a_handler_calls_in_the_parent, fork_with(PARENT, use_everything))
+SCENARIO_OF(M4_a_handler_calls_in_the_child, fork_with(CHILD, use_everything))
 
-SCENARIO(M4_a_handler_calls_in_the_parent)
+SCENARIO_WITH(M4_a_handler_only_sets_in_the_child, plain_config())
 {
-    fork_with(PARENT, use_everything);
-}
-
-SCENARIO(M4_a_handler_calls_in_the_child)
-{
-    fork_with(CHILD, use_everything);
-}
-
-SCENARIO(M4_a_handler_only_sets_in_the_child)
-{
-    open_store(plain_config());
     handlers[CHILD] = retire_a_table;
     fork_a_child();
-    close_store();
 }
 
 static pthread_mutex_t host_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -112,11 +97,9 @@ static void keep_forking(size_t index)
 }
 
 /* Since glibc 2.36, two forks can be in their handlers at once. */
-SCENARIO(M4_a_handler_locks_and_calls_while_another_thread_forks)
+SCENARIO_WITH(M4_a_handler_locks_and_calls_while_another_thread_forks, plain_config())
 {
-    open_store(plain_config());
     handlers[PREPARE] = lock_and_collect;
     handlers[PARENT] = handlers[CHILD] = unlock;
     on_threads(2, keep_forking);
-    close_store();
 }

@@ -7,7 +7,6 @@
 #include <linux/membarrier.h>
 #include <stdarg.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 static _Atomic pid_t registered, served;
 

@@ -10,8 +10,7 @@ static size_t keys;
 
 static void attach_a_block_as_value(void)
 {
-    for (size_t k = 1; k < keys; k++)
-        require(!assoc_set(store, OBJECT, key_at(k), A, ASSOC_ASSIGN));
+    set_keys(OBJECT, 1, keys, A, ASSOC_ASSIGN);
     require(!assoc_set(store, OBJECT, KEY, malloc(32), ASSOC_ASSIGN));
     hidden = ~(uintptr_t)assoc_get(store, OBJECT, KEY);
 }
@@ -37,11 +36,8 @@ static void free_the_block(void)
 static void require_report(action *attach, bool expected)
 {
     static const size_t key_counts[] = {1, 3, 40};
-    assoc_config config = host_config();
-    config.allocate = NULL;
-    config.deallocate = NULL;
-    open_store(config);
-    for (size_t i = 0; i < sizeof key_counts / sizeof *key_counts; i++) {
+    open_store(without_allocator(host_config()));
+    for (size_t i = 0; i < COUNT(key_counts); i++) {
         keys = key_counts[i];
         on_another_thread(attach);
         require(__lsan_do_recoverable_leak_check() == expected);
@@ -50,12 +46,6 @@ static void require_report(action *attach, bool expected)
     close_store();
 }
 
-SCENARIO(S3_a_leaked_object_is_reported)
-{
-    require_report(attach_to_a_block, true);
-}
-
-SCENARIO(S3_a_value_that_only_the_store_holds_is_not_reported)
-{
-    require_report(attach_a_block_as_value, false);
-}
+SCENARIO_OF(S3_a_leaked_object_is_reported, require_report(attach_to_a_block, true))
+SCENARIO_OF(S3_a_value_that_only_the_store_holds_is_not_reported,
+            require_report(attach_a_block_as_value, false))

@@ -1,12 +1,6 @@
-#include "lives.h"
+#include "scenario.h"
 
-#include <pthread.h>
 #include <urcu/urcu-bp.h>
-
-assoc_config plain_config(void)
-{
-    return (assoc_config){.size = sizeof(assoc_config)};
-}
 
 static void live_in(assoc_store *home, size_t lane, size_t keys)
 {
@@ -27,11 +21,21 @@ void retire_a_table(void)
     live(0, MANY_KEYS);
 }
 
+void reclaim_unasked(void)
+{
+    retire_a_table();
+    WAIT_UNTIL(nothing_is_retired());
+}
+
+void retire_and_collect(void)
+{
+    live(1, MANY_KEYS);
+    assoc_collect(store);
+}
+
 void create_collect_and_destroy(void)
 {
-    assoc_config config = plain_config();
-    assoc_store *own;
-    require(assoc_store_create(&config, &own) == ASSOC_OK);
+    assoc_store *own = new_store(plain_config());
     live_in(own, 0, MANY_KEYS);
     assoc_collect(own);
     require(stats_of(own).retired_bytes == 0);
@@ -42,24 +46,24 @@ void create_collect_and_destroy(void)
 static pthread_t reader;
 static pthread_barrier_t cue;
 
-static void *read_slowly(void *unused)
+static void read_slowly(void)
 {
     urcu_bp_read_lock();
     pthread_barrier_wait(&cue);
     pthread_barrier_wait(&cue);
     urcu_bp_read_unlock();
-    return unused;
 }
 
 void stall_a_reader(void)
 {
     require(!pthread_barrier_init(&cue, NULL, 2));
-    require(!pthread_create(&reader, NULL, read_slowly, NULL));
+    reader = start_thread(read_slowly);
     pthread_barrier_wait(&cue);
 }
 
 void resume_the_reader(void)
 {
     pthread_barrier_wait(&cue);
-    require(!pthread_join(reader, NULL) && !pthread_barrier_destroy(&cue));
+    join_thread(reader);
+    require(!pthread_barrier_destroy(&cue));
 }

@@ -2,10 +2,8 @@
 #include "scenario.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static void *allocate_rudely(void *context, size_t size, size_t alignment)
 {
@@ -32,17 +30,15 @@ static bool keep_going(void *argument, void *object, const void *key, void *valu
 static uint64_t flags;
 static atomic_bool collecting, survived;
 
-static void *call_everything_while_cancelled(void *unused)
+static void call_everything_while_cancelled(void)
 {
     require(!pthread_cancel(pthread_self()));
     errno = EDOM;
     assoc_config config = plain_config();
     config.allocate = allocate_rudely;
     config.deallocate = deallocate_rudely;
-    config.flags = flags;
-    require(assoc_store_create(&config, &store) == ASSOC_OK);
-    for (size_t k = 0; k < 1000; k++)
-        require(assoc_set(store, OBJECT, key_at(k), A, ASSOC_ASSIGN) == ASSOC_OK);
+    store = new_store(with_flags(config, flags));
+    set_keys(OBJECT, 0, 1000, A, ASSOC_ASSIGN);
     require(assoc_get_retained(store, OBJECT, KEY) == A);
     require(assoc_visit(store, OBJECT, keep_going, NULL) == ASSOC_OK);
     require(assoc_remove_all(store, OBJECT) == ASSOC_OK);
@@ -51,65 +47,45 @@ static void *call_everything_while_cancelled(void *unused)
     retire_a_table();
     assoc_store_destroy(store);
     survived = errno == EDOM;
-    return unused;
 }
 
-static bool is_collecting(void)
+static void require_manners(uint64_t of_the_store)
 {
-    return collecting;
-}
-
-static void require_manners(void)
-{
-    pthread_t thread;
+    flags = of_the_store;
     stall_a_reader();
-    require(!pthread_create(&thread, NULL, call_everything_while_cancelled, NULL));
-    wait_until(is_collecting);
+    pthread_t thread = start_thread(call_everything_while_cancelled);
+    WAIT_UNTIL(collecting);
     usleep(30000); /* liburcu spins for a while before it polls */
     resume_the_reader();
-    require(!pthread_join(thread, NULL) && survived);
+    require(!join_thread(thread) && survived);
 }
 
-SCENARIO(C8_no_call_is_a_cancellation_point_or_changes_errno)
-{
-    require_manners();
-}
-
-SCENARIO(C8_nor_is_a_call_on_a_manual_store)
-{
-    flags = ASSOC_MANUAL_COLLECT;
-    require_manners();
-}
+SCENARIO_OF(C8_no_call_is_a_cancellation_point_or_changes_errno, require_manners(0))
+SCENARIO_OF(C8_nor_is_a_call_on_a_manual_store, require_manners(ASSOC_MANUAL_COLLECT))
 
 static void read_on(void)
 {
     require(!assoc_get(store, OBJECT, KEY));
 }
 
-static void *collect_and_sleep(void *unused)
+static void collect_and_sleep(void)
 {
     do {
         retire_a_table();
         assoc_collect(store);
     } while (usleep(100) == 0);
-    return unused;
 }
 
-SCENARIO(M4_fork_and_collect_work_after_a_collector_is_cancelled)
+SCENARIO_WITH(M4_fork_and_collect_work_after_a_collector_is_cancelled, plain_config())
 {
-    open_store(plain_config());
     start_repeating(read_on);
     start_repeating(read_on);
     for (size_t i = 0; i < 10; i++) {
-        pthread_t thread;
-        void *result;
-        require(!pthread_create(&thread, NULL, collect_and_sleep, NULL));
+        pthread_t thread = start_thread(collect_and_sleep);
         usleep(2000);
-        require(!pthread_cancel(thread) && !pthread_join(thread, &result));
-        require(result == PTHREAD_CANCELED);
+        require(!pthread_cancel(thread) && join_thread(thread) == PTHREAD_CANCELED);
         create_collect_and_destroy();
         in_child(retire_a_table);
     }
     stop_repeating();
-    close_store();
 }

@@ -3,10 +3,7 @@
 
 __attribute__((constructor)) static void on_load(void)
 {
-    assoc_config config = host_config();
-    config.allocate = NULL;
-    config.deallocate = NULL;
-    open_store(config);
+    open_store(without_allocator(host_config()));
     exercise(0, 10);
 }
 

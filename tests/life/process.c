@@ -1,6 +1,4 @@
-#include "process.h"
-
-#include "threading.h"
+#include "scenario.h"
 
 #include <dirent.h>
 #include <signal.h>
@@ -27,7 +25,7 @@ static void count_other_threads(void)
 void note_rest(void)
 {
     on_another_thread(count_other_threads);
-    wait_until(is_at_rest);
+    WAIT_UNTIL(is_at_rest());
 }
 
 size_t threads_beyond_rest(void)

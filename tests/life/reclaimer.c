@@ -1,7 +1,6 @@
 /* The background thread, and the end of the process. */
 #include "scenario.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -17,16 +16,6 @@ static void open_at_rest(assoc_config config)
     open_store(config);
 }
 
-static bool is_reclaiming(void)
-{
-    return reclaiming;
-}
-
-static bool is_let_go(void)
-{
-    return may_finish;
-}
-
 static void inspect_and_hold_the_reclaimer(void)
 {
     for (int signal = 1; signal <= SIGSYS; signal++)
@@ -35,26 +24,24 @@ static void inspect_and_hold_the_reclaimer(void)
     for (enum callback callback = RETAIN; callback < DEALLOCATE; callback++)
         require(calls_of(callback) == 0);
     reclaiming = true;
-    wait_until(is_let_go);
+    WAIT_UNTIL(may_finish);
 }
 
 SCENARIO(M1_one_thread_with_signals_blocked_serves_every_store)
 {
-    assoc_config config = host_config();
-    open_at_rest(config);
-    assoc_store *first = store, *second;
-    require(assoc_store_create(&config, &second) == ASSOC_OK);
+    open_at_rest(host_config());
+    assoc_store *first = store, *second = new_store(host_config());
     require(assoc_set(store, OBJECT, KEY, A, ASSOC_RETAIN) == ASSOC_OK);
     require(is_at_rest());
     on_background_deallocate(inspect_and_hold_the_reclaimer);
     retire_a_table();
-    wait_until(is_reclaiming);
+    WAIT_UNTIL(reclaiming);
 
     store = second;
     retire_a_table();
     require(threads_beyond_rest() == 1);
     may_finish = true;
-    wait_until(nothing_is_retired);
+    WAIT_UNTIL(nothing_is_retired());
     assoc_store_destroy(first);
     close_store();
     require(!signal_is_blocked(SIGUSR1));
@@ -65,7 +52,7 @@ SCENARIO(M1_the_reclaimer_leaves_when_idle_and_comes_back)
     open_at_rest(host_config());
     for (size_t round = 0; round < 2; round++) {
         retire_a_table();
-        wait_until(is_at_rest);
+        WAIT_UNTIL(is_at_rest());
         require(nothing_is_retired());
     }
     close_store();
@@ -78,7 +65,7 @@ SCENARIO(M1_the_thread_is_gone_when_the_last_store_is)
         open_store(plain_config());
         retire_a_table();
         if (i % 4 == 0)
-            wait_until(nothing_is_retired);
+            WAIT_UNTIL(nothing_is_retired());
         assoc_store_destroy(store);
         require(is_at_rest());
     }
@@ -99,16 +86,14 @@ static double cpu_seconds_of_others(void)
 SCENARIO(M1_the_thread_is_quiet_beside_5000_idle_stores)
 {
     static assoc_store *stores[5000];
-    assoc_config config = plain_config();
     note_rest();
     for (size_t i = 0; i < COUNT(stores); i++) {
-        require(assoc_store_create(&config, &stores[i]) == ASSOC_OK);
-        store = stores[i];
+        store = stores[i] = new_store(plain_config());
         retire_a_table();
     }
-    wait_until(nothing_is_retired);
+    WAIT_UNTIL(nothing_is_retired());
     double before = cpu_seconds_of_others();
-    wait_until(is_at_rest);
+    WAIT_UNTIL(is_at_rest());
     require(cpu_seconds_of_others() - before < 0.05);
     for (size_t i = 0; i < COUNT(stores); i++) {
         require(stats_of(stores[i]).retired_bytes == 0);
@@ -154,15 +139,13 @@ SCENARIO(M1_the_thread_inherits_nothing_from_its_starter)
     open_store(host_config());
     on_background_deallocate(inspect_the_inheritance);
     on_another_thread(start_it_from_an_odd_thread);
-    wait_until(is_reclaiming);
+    WAIT_UNTIL(reclaiming);
     close_store();
 }
 
 SCENARIO(M2_a_manual_store_starts_no_thread)
 {
-    assoc_config config = host_config();
-    config.flags = ASSOC_MANUAL_COLLECT;
-    open_at_rest(config);
+    open_at_rest(with_flags(host_config(), ASSOC_MANUAL_COLLECT));
     on_background_deallocate(abort);
     retire_a_table();
     require(is_at_rest() && !nothing_is_retired());
@@ -171,24 +154,17 @@ SCENARIO(M2_a_manual_store_starts_no_thread)
     close_store();
 }
 
-static void *churn_once(void *unused)
+static void churn_elsewhere(void)
 {
     churn(1);
-    return unused;
 }
 
 SCENARIO(M1_the_process_ends_with_the_last_pthread_exit)
 {
-    pthread_t thread;
     open_store(host_config());
-    require(!pthread_create(&thread, NULL, churn_once, NULL));
+    start_thread(churn_elsewhere);
     retire_a_table();
     pthread_exit(NULL);
-}
-
-static void keep_churning(void)
-{
-    churn(1);
 }
 
 static void churn_while_exiting(void)
@@ -202,7 +178,7 @@ SCENARIO(M1_exit_does_not_wait_for_running_threads)
     open_store(host_config());
     on_background_deallocate(inspect_and_hold_the_reclaimer);
     retire_a_table();
-    wait_until(is_reclaiming);
+    WAIT_UNTIL(reclaiming);
     on_background_deallocate(NULL);
-    start_repeating(keep_churning);
+    start_repeating(churn_elsewhere);
 }

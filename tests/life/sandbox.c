@@ -2,16 +2,13 @@
 #include "filter.h"
 #include "scenario.h"
 
-#include <unistd.h>
-
 static void write_elsewhere(void)
 {
     exercise(1, 50);
 }
 
-SCENARIO(C8_a_filter_refuses_membarrier)
+SCENARIO_WITH(C8_a_filter_refuses_membarrier, host_config())
 {
-    open_store(host_config());
     create_collect_and_destroy();
     assoc_store_destroy(store);
     refuse_system_calls((int[]){SYS_membarrier}, 1);
@@ -22,7 +19,6 @@ SCENARIO(C8_a_filter_refuses_membarrier)
         assoc_collect(store);
     }
     stop_repeating();
-    close_store();
 }
 
 /* The lists in docs/embedding.md. Older headers lack clone3, whose number is the same everywhere.
@@ -40,6 +36,8 @@ enum { CLONE3 = 435 };
         SYS_sched_setscheduler, SYS_sched_getaffinity, SYS_sched_setaffinity, SYS_getpriority,     \
         SYS_setpriority
 
+static const int optional[] = {OPTIONAL};
+
 static void work_in_the_sandbox(const int *refused, size_t count)
 {
     static const int allowed[] = {NEEDED, FOR_A_THREAD, OPTIONAL, SYS_exit_group};
@@ -54,18 +52,6 @@ static void work_in_the_sandbox(const int *refused, size_t count)
     _exit(0);
 }
 
-SCENARIO(C8_a_filter_allows_only_the_listed_calls)
-{
-    work_in_the_sandbox(NULL, 0);
-}
-
-SCENARIO(C8_a_filter_refuses_the_optional_calls)
-{
-    static const int refused[] = {OPTIONAL};
-    work_in_the_sandbox(refused, COUNT(refused));
-}
-
-SCENARIO(C8_a_filter_refuses_threads)
-{
-    work_in_the_sandbox((int[]){SYS_clone, CLONE3}, 2);
-}
+SCENARIO_OF(C8_a_filter_allows_only_the_listed_calls, work_in_the_sandbox(NULL, 0))
+SCENARIO_OF(C8_a_filter_refuses_the_optional_calls, work_in_the_sandbox(optional, COUNT(optional)))
+SCENARIO_OF(C8_a_filter_refuses_threads, work_in_the_sandbox((int[]){SYS_clone, CLONE3}, 2))

@@ -1,9 +1,7 @@
 /* A collector that stops threads by signal. */
 #include "scenario.h"
 
-#include <pthread.h>
 #include <signal.h>
-#include <unistd.h>
 
 /* The pause lets each thread run into whatever the ones before it were holding. */
 static void stop_and_restart(const pthread_t *threads, size_t count, useconds_t pause)
@@ -15,20 +13,12 @@ static void stop_and_restart(const pthread_t *threads, size_t count, useconds_t 
     restart_the_stopped();
 }
 
-static void retire_and_collect(void)
+SCENARIO_WITH(C7_1000_stops_of_a_writer_and_a_collect, plain_config())
 {
-    live(1, MANY_KEYS);
-    assoc_collect(store);
-}
-
-SCENARIO(C7_1000_stops_of_a_writer_and_a_collect)
-{
-    open_store(plain_config());
     pthread_t threads[] = {start_repeating(retire_a_table), start_repeating(retire_and_collect)};
     for (size_t i = 0; i < 1000; i++)
         stop_and_restart(threads, COUNT(threads), 10);
     stop_repeating();
-    close_store();
 }
 
 static void fork_a_child(void)
@@ -48,18 +38,14 @@ static void stop_while_it_waits(action *work)
     stop_repeating();
 }
 
-SCENARIO(C7_a_collect_that_waits_can_be_stopped)
+SCENARIO_WITH(C7_a_collect_that_waits_can_be_stopped, plain_config())
 {
-    open_store(plain_config());
     stop_while_it_waits(retire_and_collect);
-    close_store();
 }
 
-SCENARIO(C7_a_fork_that_waits_can_be_stopped)
+SCENARIO_WITH(C7_a_fork_that_waits_can_be_stopped, plain_config())
 {
-    open_store(plain_config());
     stop_while_it_waits(fork_a_child);
-    close_store();
 }
 
 static void destroy_the_last_store(void)

@@ -3,17 +3,13 @@
 #include "scenario.h"
 
 #include <handoff/announce.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static pid_t child = -1;
 
 static void rebuild_the_record(void)
 {
-    for (size_t k = MANY_KEYS; k < 500; k++)
-        require(assoc_set(store, OBJECT, key_at(k), A, ASSOC_ASSIGN) == ASSOC_OK);
-    for (size_t k = MANY_KEYS; k < 500; k++)
-        require(assoc_set(store, OBJECT, key_at(k), NULL, ASSOC_ASSIGN) == ASSOC_OK);
+    set_keys(OBJECT, MANY_KEYS, 500, A, ASSOC_ASSIGN);
+    set_keys(OBJECT, MANY_KEYS, 500, NULL, ASSOC_ASSIGN);
     assoc_collect(store);
 }
 
@@ -23,16 +19,11 @@ static void fork_now(void)
     require(child >= 0);
 }
 
-static void displace(void)
-{
-    require(assoc_set(store, OBJECT, KEY, NULL, ASSOC_ASSIGN) == ASSOC_OK);
-}
-
 static void pay_if_stray(void)
 {
     if (!load(&assoc_readers.strays))
         return;
-    displace();
+    clear_key();
     during(RELEASE, 0, fork_now);
 }
 
@@ -53,12 +44,10 @@ static void read_with(action *hook)
 
 SCENARIO(M4_fork_in_the_release_of_a_strays_spare)
 {
-    assoc_config config = host_config();
-    config.flags = ASSOC_MANUAL_COLLECT; /* or the fork might wait for the parked writer */
-    open_store(config);
+    /* Manual, or the fork might wait for the parked writer. */
+    open_store(with_flags(host_config(), ASSOC_MANUAL_COLLECT));
     store_a_sole_reference();
-    for (size_t k = 1; k < MANY_KEYS; k++)
-        require(assoc_set(store, OBJECT, key_at(k), A, ASSOC_ASSIGN) == ASSOC_OK);
+    set_keys(OBJECT, 1, MANY_KEYS, A, ASSOC_ASSIGN);
     read_with(NULL);
 
     pthread_t writer = start_repeating(rebuild_the_record);
@@ -71,11 +60,10 @@ SCENARIO(M4_fork_in_the_release_of_a_strays_spare)
     }
     require(load(&assoc_readers.strays) == 0);
     store_a_sole_reference();
-    read_with(displace);
+    read_with(clear_key);
     if (child == 0)
         _exit(0);
-    int status;
-    require(waitpid(child, &status, 0) == child && status == 0);
+    require_success_of(child);
     stop_repeating();
     close_store();
 }

@@ -2,11 +2,9 @@
 #include "scenario.h"
 
 #include <limits.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static size_t resident_bytes(void)
 {
@@ -30,16 +28,14 @@ static void run_short_threads(size_t count)
         on_another_thread(read_and_replace);
 }
 
-SCENARIO(M3_100000_short_lived_threads_leave_nothing_behind)
+SCENARIO_WITH(M3_100000_short_lived_threads_leave_nothing_behind, host_config())
 {
     enum { THREADS = 100000, WARM_UP = 100, SMALLEST_RECORD = 16 };
-    open_store(host_config());
     require(assoc_set(store, OBJECT, KEY, A, ASSOC_RETAIN) == ASSOC_OK);
     run_short_threads(WARM_UP);
     size_t before = resident_bytes();
     run_short_threads(THREADS);
     require(resident_bytes() < before + (size_t)THREADS * SMALLEST_RECORD / 2);
-    close_store();
 }
 
 static pthread_barrier_t everyone;
@@ -64,15 +60,13 @@ static void read_with_the_crowd(size_t thread)
     depopulate(thread, 5);
 }
 
-SCENARIO(C4_1000_live_threads_are_paid_by_one_writer)
+SCENARIO_WITH(C4_1000_live_threads_are_paid_by_one_writer, host_config())
 {
     enum { THREADS = 1000 };
-    open_store(host_config());
     require(assoc_set(store, OBJECT, KEY, B, ASSOC_RETAIN) == ASSOC_OK);
     disown(B);
     require(!pthread_barrier_init(&everyone, NULL, THREADS));
     on_threads(THREADS, read_with_the_crowd);
-    close_store();
 }
 
 /* Keys made before and after the library's own, so that theirs run on both sides of its destructor.
@@ -135,12 +129,6 @@ static void use_in_destructors(uintptr_t rounds)
     close_store();
 }
 
-SCENARIO(C4_calls_work_from_thread_exit_destructors)
-{
-    use_in_destructors(2);
-}
-
-SCENARIO(C4_calls_work_from_the_last_round_of_destructors)
-{
-    use_in_destructors(PTHREAD_DESTRUCTOR_ITERATIONS);
-}
+SCENARIO_OF(C4_calls_work_from_thread_exit_destructors, use_in_destructors(2))
+SCENARIO_OF(C4_calls_work_from_the_last_round_of_destructors,
+            use_in_destructors(PTHREAD_DESTRUCTOR_ITERATIONS))

@@ -1,26 +1,15 @@
 /* Two plug-ins each hold a copy of the library, whose symbols they keep to themselves.
  * Another came before them, and has been unloaded. */
-#include "check.h"
 #include "threading.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
-#include <stdatomic.h>
 
 static action *uses[2];
-static atomic_bool finished;
 
 static void use_both(void)
 {
     for (size_t i = 0; i < COUNT(uses); i++)
         uses[i]();
-}
-
-static void *keep_using(void *unused)
-{
-    while (!finished)
-        use_both();
-    return unused;
 }
 
 static void use_and_fork(void)
@@ -43,10 +32,8 @@ int main(int argc, char **argv)
     }
     require(!dlclose(earliest) && !dlopen(argv[1], RTLD_NOW | RTLD_NOLOAD));
     use_both();
-    pthread_t user;
-    require(!pthread_create(&user, NULL, keep_using, NULL));
+    start_repeating(use_both);
     for (size_t i = 0; i < 10; i++)
         in_child(use_and_fork);
-    finished = true;
-    require(!pthread_join(user, NULL));
+    stop_repeating();
 }

@@ -1,13 +1,7 @@
 /* A host that uses liburcu itself. */
 #include "scenario.h"
 
-#include <pthread.h>
 #include <urcu/urcu-bp.h>
-
-static void synchronize(void)
-{
-    urcu_bp_synchronize_rcu();
-}
 
 static void work_inside_a_section(void)
 {
@@ -18,15 +12,13 @@ static void work_inside_a_section(void)
     require(!urcu_bp_read_ongoing());
 }
 
-SCENARIO(C4_a_host_has_sections_and_grace_periods_of_its_own)
+SCENARIO_WITH(C4_a_host_has_sections_and_grace_periods_of_its_own, host_config())
 {
-    open_store(host_config());
     start_repeating(work_inside_a_section);
     for (enum callback callback = RETAIN; callback <= FORBIDS; callback++)
-        during(callback, 100, synchronize);
+        during(callback, 100, urcu_bp_synchronize_rcu);
     churn(0);
     stop_repeating();
-    close_store();
 }
 
 static void write_and_see_releases_at_once(void)
@@ -37,22 +29,19 @@ static void write_and_see_releases_at_once(void)
     require(stats_of(store).retired_bytes > 0);
 }
 
-SCENARIO(M1_a_stopped_reader_delays_tables_but_no_call_and_no_release)
+SCENARIO_WITH(M1_a_stopped_reader_delays_tables_but_no_call_and_no_release, host_config())
 {
-    open_store(host_config());
     urcu_bp_read_lock();
     size_t before = allocated_bytes();
     on_another_thread(write_and_see_releases_at_once);
     require(stats_of(store).bytes == allocated_bytes() && allocated_bytes() > before);
     urcu_bp_read_unlock();
-    wait_until(nothing_is_retired);
-    close_store();
+    WAIT_UNTIL(nothing_is_retired());
 }
 
 static void churn_and_reclaim(void)
 {
-    retire_a_table();
-    wait_until(nothing_is_retired);
+    reclaim_unasked();
     close_store();
 }
 
@@ -73,20 +62,13 @@ static void fork_with_the_hosts_hooks(bool installed_first)
     close_store();
 }
 
-SCENARIO(M4_a_host_installs_the_urcu_fork_hooks_before_its_first_store)
-{
-    fork_with_the_hosts_hooks(true);
-}
+SCENARIO_OF(M4_a_host_installs_the_urcu_fork_hooks_before_its_first_store,
+            fork_with_the_hosts_hooks(true))
+SCENARIO_OF(M4_a_host_installs_the_urcu_fork_hooks_after_its_first_store,
+            fork_with_the_hosts_hooks(false))
 
-SCENARIO(M4_a_host_installs_the_urcu_fork_hooks_after_its_first_store)
+SCENARIO_WITH(M4_a_host_claims_the_urcu_fork_hooks_too_late, host_config())
 {
-    fork_with_the_hosts_hooks(false);
-}
-
-SCENARIO(M4_a_host_claims_the_urcu_fork_hooks_too_late)
-{
-    open_store(host_config());
     require(assoc_host_runs_urcu_fork_hooks() == ASSOC_CONFLICT);
     in_child(churn_and_reclaim);
-    close_store();
 }

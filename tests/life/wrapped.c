@@ -2,11 +2,9 @@
 #include "scenario.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
-#include <unistd.h>
 #include <urcu/urcu-bp.h>
 
 /* glibc takes this out of every thread's stack, the library's too. */
@@ -55,21 +53,18 @@ static void retire_on_another_thread(void)
 }
 
 /* liburcu has just reopened the thread's signals, so a collector's is likely to arrive here. */
-SCENARIO(C4_a_thread_stopped_in_its_first_call_holds_up_no_other)
+SCENARIO_WITH(C4_a_thread_stopped_in_its_first_call_holds_up_no_other, plain_config())
 {
-    open_store(plain_config());
     after_registration = retire_on_another_thread;
     retire_on_another_thread();
     require(!after_registration);
-    close_store();
 }
 
 SCENARIO(S4_freeing_spares_the_neighbours_on_a_huge_page)
 {
     open_store(plain_config());
     for (size_t object = 0; object < 100; object++)
-        for (size_t k = 0; k < 2000; k++)
-            require(assoc_set(store, object_at(object), key_at(k), A, ASSOC_ASSIGN) == ASSOC_OK);
+        set_keys(object_at(object), 0, 2000, A, ASSOC_ASSIGN);
     close_store();
     require(advised > 0);
 }
@@ -97,18 +92,14 @@ SCENARIO(C7_a_set_that_starts_the_thread_can_be_stopped)
     close_store();
 }
 
-SCENARIO(M1_the_thread_starts_beside_large_thread_local_variables)
+SCENARIO_WITH(M1_the_thread_starts_beside_large_thread_local_variables, plain_config())
 {
-    open_store(plain_config());
-    retire_a_table();
-    wait_until(nothing_is_retired);
-    close_store();
+    reclaim_unasked();
 }
 
-SCENARIO(M5_callers_stand_in_for_a_thread_that_the_system_refuses)
+SCENARIO_WITH(M5_callers_stand_in_for_a_thread_that_the_system_refuses, host_config())
 {
     enum { LIVES = 3000 };
-    open_store(host_config());
     refusing = true;
     errno = EDOM;
     for (size_t i = 0; i < LIVES; i++) {
@@ -118,25 +109,20 @@ SCENARIO(M5_callers_stand_in_for_a_thread_that_the_system_refuses)
     require(errno == EDOM && refusals > 0 && refusals < LIVES / 50);
     assoc_collect(store);
     require(nothing_is_retired());
-    close_store();
 }
 
 /* No later call may come for it. */
-SCENARIO(M5_a_caller_that_stands_in_frees_a_huge_record)
+SCENARIO_WITH(M5_a_caller_that_stands_in_frees_a_huge_record, plain_config())
 {
-    open_store(plain_config());
     refusing = true;
     for (size_t k = 0; stats_of(store).bytes < 32 << 20; k += 50000)
-        for (size_t more = k; more < k + 50000; more++)
-            require(assoc_set(store, OBJECT, key_at(more), A, ASSOC_ASSIGN) == ASSOC_OK);
+        set_keys(OBJECT, k, k + 50000, A, ASSOC_ASSIGN);
     assoc_dispose(store, OBJECT);
     require(stats_of(store).retired_bytes < 2 << 20);
-    close_store();
 }
 
-SCENARIO(M5_a_caller_inside_a_section_of_its_own_does_not_stand_in)
+SCENARIO_WITH(M5_a_caller_inside_a_section_of_its_own_does_not_stand_in, host_config())
 {
-    open_store(host_config());
     refusing = true;
     urcu_bp_read_lock();
     while (stats_of(store).retired_bytes < 2 << 20)
@@ -144,7 +130,6 @@ SCENARIO(M5_a_caller_inside_a_section_of_its_own_does_not_stand_in)
     urcu_bp_read_unlock();
     while (stats_of(store).retired_bytes >= 2 << 20)
         retire_a_table();
-    close_store();
 }
 
 SCENARIO(M1_a_thread_that_the_system_refused_is_asked_for_again)
@@ -157,6 +142,6 @@ SCENARIO(M1_a_thread_that_the_system_refused_is_asked_for_again)
     refusing = false;
     while (is_at_rest())
         retire_a_table();
-    wait_until(nothing_is_retired);
+    WAIT_UNTIL(nothing_is_retired());
     close_store();
 }

@@ -9,7 +9,7 @@ target_link_libraries(assoc_history PUBLIC test_basics)
 add_library(test_runtime OBJECT runtime/call.c runtime/callbacks.c runtime/ledger.c)
 target_link_libraries(test_runtime PUBLIC assoc_history)
 
-add_library(test_support STATIC host.c threading.c workload.c)
+add_library(test_support STATIC host.c stops.c threading.c workload.c)
 target_link_libraries(test_support PUBLIC test_runtime Threads::Threads)
 set_target_properties(test_basics assoc_history test_runtime test_support
                       PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -20,6 +20,7 @@ static _Thread_local struct {
     struct {
         size_t calls, hooked_call;
         action *hook;
+        bool elsewhere;
     } callbacks[CALLBACKS];
     char log[256], taken_log[256];
     bool logs_objects;
@@ -115,7 +116,10 @@ static void run_hook(enum callback callback)
     action *hook = self.callbacks[callback].hook;
     if (self.callbacks[callback].calls++ == self.callbacks[callback].hooked_call && hook) {
         self.callbacks[callback].hook = NULL;
-        hook();
+        if (self.callbacks[callback].elsewhere)
+            on_another_thread(hook);
+        else
+            hook();
     }
 }
 
@@ -142,6 +146,13 @@ void during(enum callback callback, size_t skipped, action *hook)
 {
     self.callbacks[callback].hooked_call = calls_of(callback) + skipped;
     self.callbacks[callback].hook = hook;
+    self.callbacks[callback].elsewhere = false;
+}
+
+void during_elsewhere(enum callback callback, size_t skipped, action *hook)
+{
+    during(callback, skipped, hook);
+    self.callbacks[callback].elsewhere = true;
 }
 
 bool hook_is_pending(enum callback callback)
@@ -259,6 +270,26 @@ assoc_config host_config(void)
     return config;
 }
 
+assoc_config with_flags(assoc_config config, uint64_t flags)
+{
+    config.flags = flags;
+    return config;
+}
+
+assoc_config without_allocator(assoc_config config)
+{
+    config.allocate = NULL;
+    config.deallocate = NULL;
+    return config;
+}
+
+assoc_store *new_store(assoc_config config)
+{
+    assoc_store *created;
+    require(assoc_store_create(&config, &created) == ASSOC_OK);
+    return created;
+}
+
 void open_store(assoc_config config)
 {
     memset(&self, 0, sizeof self);
@@ -267,7 +298,7 @@ void open_store(assoc_config config)
     pool_reset();
     for (int i = 0; i < NAMED_VALUES; i++)
         new_value();
-    require(assoc_store_create(&config, &store) == ASSOC_OK);
+    store = new_store(config);
 }
 
 void close_store(void)

@@ -4,14 +4,12 @@
 #ifndef TESTS_HOST_H
 #define TESTS_HOST_H
 
-#include "check.h"
 #include "runtime/names.h"
+#include "threading.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-typedef void action(void);
 
 #define OBJECT object_at(0)
 #define KEY key_at(0)
@@ -20,6 +18,11 @@ typedef void action(void);
 assoc_config host_config(void);
 /* The same, with the weak ones. */
 assoc_config weak_config(void);
+/* No callbacks, and the system's allocator. */
+#define plain_config() ((assoc_config){.size = sizeof(assoc_config)})
+assoc_config with_flags(assoc_config config, uint64_t flags);
+assoc_config without_allocator(assoc_config config);
+assoc_store *new_store(assoc_config config);
 /* Forgets all values, logs and hooks, and creates `store`. */
 void open_store(assoc_config config);
 /* Destroys `store`, and requires that every reference and every byte came back. */
@@ -64,6 +67,8 @@ void log_object_callbacks(void);
 /* Runs `hook` inside one later call, after `skipped` others: before `retain` or `copy` has taken
  * its reference, and after `release` or `autorelease` has consumed one. NULL cancels it. */
 void during(enum callback callback, size_t skipped, action *hook);
+/* The same, but the callback blocks while another thread runs `hook`. */
+void during_elsewhere(enum callback callback, size_t skipped, action *hook);
 bool hook_is_pending(enum callback callback);
 void forbid(const void *object);
 void fail_copies(bool fail);

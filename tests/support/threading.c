@@ -1,13 +1,13 @@
 #include "threading.h"
 
-#include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-enum { STACK_BYTES = 1 << 20 };
+enum { STACK_BYTES = 1 << 20, MAX_REPEATERS = 8 };
 
 struct worker {
     pthread_t thread;
@@ -18,15 +18,22 @@ struct worker {
 
 static void *run_action(void *work)
 {
-    (*(action **)work)();
+    ((action *)work)();
     return NULL;
 }
 
-void on_another_thread(action *work)
+pthread_t start_thread(action *work)
 {
     pthread_t thread;
-    require(!pthread_create(&thread, NULL, run_action, &work));
-    require(!pthread_join(thread, NULL));
+    require(!pthread_create(&thread, NULL, run_action, (void *)work));
+    return thread;
+}
+
+void *join_thread(pthread_t thread)
+{
+    void *result;
+    require(!pthread_join(thread, &result));
+    return result;
 }
 
 static void *run_worker(void *argument)
@@ -50,16 +57,36 @@ void on_threads(size_t count, void (*work)(size_t index))
         require(!pthread_create(&workers[i].thread, &attributes, run_worker, &workers[i]));
     }
     for (size_t i = 0; i < count; i++)
-        require(!pthread_join(workers[i].thread, NULL));
+        join_thread(workers[i].thread);
     pthread_attr_destroy(&attributes);
     pthread_barrier_destroy(&start);
     free(workers);
 }
 
-void wait_until(bool (*condition)(void))
+static pthread_t repeaters[MAX_REPEATERS];
+static size_t repeater_count;
+static atomic_bool stopping;
+
+static void *repeat(void *work)
 {
-    while (!condition())
-        usleep(1000);
+    while (!stopping)
+        run_action(work);
+    return NULL;
+}
+
+pthread_t start_repeating(action *work)
+{
+    require(repeater_count < MAX_REPEATERS);
+    require(!pthread_create(&repeaters[repeater_count], NULL, repeat, (void *)work));
+    return repeaters[repeater_count++];
+}
+
+void stop_repeating(void)
+{
+    stopping = true;
+    while (repeater_count)
+        join_thread(repeaters[--repeater_count]);
+    stopping = false;
 }
 
 void in_child(action *work)
@@ -72,6 +99,11 @@ void in_child(action *work)
         work();
         _exit(0);
     }
+    require_success_of(child);
+}
+
+void require_success_of(pid_t child)
+{
     int status;
-    require(waitpid(child, &status, 0) == child && status == 0);
+    require(child > 0 && waitpid(child, &status, 0) == child && status == 0);
 }

@@ -1,15 +1,34 @@
+/* Other threads and other processes. Only CTest's time-out ends a wait that would last for ever. */
 #ifndef TESTS_THREADING_H
 #define TESTS_THREADING_H
 
-#include "host.h"
+#include "check.h"
 
-/* Runs `work` on a new thread and waits for it. From a hook, this is a callback that blocks. */
-void on_another_thread(action *work);
+#include <pthread.h>
+#include <unistd.h>
+
+typedef void action(void);
+
+pthread_t start_thread(action *work);
+/* Returns PTHREAD_CANCELED or NULL. */
+void *join_thread(pthread_t thread);
+#define on_another_thread(work) join_thread(start_thread(work))
 /* Runs `work` on `count` threads at once, each given its index, and waits for them. */
 void on_threads(size_t count, void (*work)(size_t index));
-/* Polls until `condition` holds. Only CTest's time-out ends the wait otherwise. */
-void wait_until(bool (*condition)(void));
+/* Calls `work` over and over on a new thread, until stop_repeating(). */
+pthread_t start_repeating(action *work);
+void stop_repeating(void);
+
+/* As a collector does. Returns once the thread stands in a handler for SIGUSR1. */
+void stop_by_signal(pthread_t thread);
+void restart_the_stopped(void);
+
+#define WAIT_UNTIL(condition)                                                                      \
+    while (!(condition))                                                                           \
+    usleep(1000)
+
 /* Forks, runs `work` in the child, and requires that it succeeds. */
 void in_child(action *work);
+void require_success_of(pid_t child);
 
 #endif

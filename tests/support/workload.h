@@ -5,6 +5,16 @@
 
 #include "host.h"
 
+/* Sets the keys from `first` up to `end`. */
+void set_keys(void *object, size_t first, size_t end, void *value, assoc_policy policy);
+
+/* Single calls for hooks and threads: on KEY, on OBJECT, and on the store. */
+void replace_with_b(void);
+void clear_key(void);
+void remove_all_keys(void);
+void dispose_object(void);
+void collect_store(void);
+
 /* Gives `count` objects 1 to 5 keys each, all of which hold A. */
 void populate(size_t lane, size_t count);
 void require_populated(size_t lane, size_t count);

@@ -1,6 +1,5 @@
-#include "stops.h"
-
-#include "check.h"
+/* Apart from threading.c, so that only a program that stops threads gets the handler. */
+#include "threading.h"
 
 #include <errno.h>
 #include <semaphore.h>
