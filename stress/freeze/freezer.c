@@ -1,13 +1,5 @@
 #include "freezer.h"
-
 #include "watch.h"
-
-#include "check.h"
-#include "dice.h"
-#include "host/crew.h"
-#include "host/field.h"
-#include "host/interrupt.h"
-#include "host/tally.h"
 
 #include <semaphore.h>
 #include <time.h>

@@ -2,8 +2,8 @@
 #ifndef STRESS_FREEZE_FREEZER_H
 #define STRESS_FREEZE_FREEZER_H
 
-#include "host/host.h"
-#include "host/options.h"
+#include "host/calls.h"
+#include "host/crew.h"
 
 #define AT_ANY_INSTRUCTION EVENTS
 
@@ -38,5 +38,14 @@ struct freezer_counts freezer_counts(void);
 
 /* Ends the workers. The store stays open. */
 void freezer_close(void);
+
+/* progress.c: the test of lock-freedom (C2), which libassoc must pass and the spinlock baseline
+ * must fail. It freezes some of the workers, requires that the rest finish their steps, and thaws.
+ */
+void progress_round(unsigned threads, enum event where);
+
+/* stopped.c: with every worker frozen, requires that assoc_visit_stopped reports what the gets find
+ * (X6). */
+void check_stopped_visits(void);
 
 #endif

@@ -1,9 +1,4 @@
-#include "progress.h"
-#include "stopped.h"
-
-#include "check.h"
-#include "host/calls.h"
-#include "host/interrupt.h"
+#include "freezer.h"
 
 /* Starting the reclaimer is one of C2's exceptions. */
 static const struct host_setup without_reclaimer = {.flags = ASSOC_MANUAL_COLLECT};
@@ -24,22 +19,14 @@ static bool goes_on(double end)
     return now() < end || counts.in_rebuild == 0 || counts.rebuilds == 0;
 }
 
-static void at_instructions(const struct options *options, void (*call)(void *, const void *))
+enum { BASIC, ALL };
+
+static void at_instructions(const struct options *options)
 {
-    freezer_open(options, without_reclaimer, call);
+    freezer_open(options, without_reclaimer, options->variant == BASIC ? call_any_basic : call_any);
     for (double end = now() + options->seconds; goes_on(end);)
         progress_round(options->threads, AT_ANY_INSTRUCTION);
     finish();
-}
-
-static void basic_calls(const struct options *options)
-{
-    at_instructions(options, call_any_basic);
-}
-
-static void all_calls(const struct options *options)
-{
-    at_instructions(options, call_any);
 }
 
 static void callbacks(const struct options *options)
@@ -67,19 +54,18 @@ static void visit_stopped(const struct options *options)
 
 int main(int argc, char **argv)
 {
+    enum { DEFAULT_THREADS = 3 };
     static const struct scenario scenarios[] = {
-        {"basic-calls", "at random instructions of set, get and dispose", basic_calls},
-        {"all-calls", "at random instructions of every call", all_calls},
-        {"callbacks", "inside each callback", callbacks},
-        {"visit-stopped", "every thread, and then checks assoc_visit_stopped", visit_stopped},
+        {"basic-calls", "at random instructions of set, get and dispose", .run = at_instructions,
+         BASIC},
+        {"all-calls", "at random instructions of every call", .run = at_instructions, ALL},
+        {"callbacks", "inside each callback", .run = callbacks},
+        {"visit-stopped", "every thread, and then checks assoc_visit_stopped",
+         .run = visit_stopped},
         {0},
     };
-    static const struct program program = {
-        .purpose = "Freezes threads in mid-call, and requires that the others finish their calls,\n"
-                   "on the same keys and through rebuilds. Each scenario says where it freezes.",
-        .default_threads = 3,
-        .max_threads = MAX_THREADS,
-        .scenarios = scenarios,
-    };
-    return program_main(&program, argc, argv);
+    const char *purpose =
+        "Freezes threads in mid-call, and requires that the others finish their calls,\n"
+        "on the same keys and through rebuilds. Each scenario says where it freezes.";
+    return program_main(purpose, DEFAULT_THREADS, MAX_THREADS, scenarios, argc, argv);
 }

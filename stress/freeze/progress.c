@@ -1,7 +1,4 @@
-#include "progress.h"
-
-#include "dice.h"
-#include "host/field.h"
+#include "freezer.h"
 
 enum { USUAL_STEPS = 100, ROUNDS_PER_COLLECT = 16 };
 

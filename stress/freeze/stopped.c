@@ -1,8 +1,5 @@
 /* Nothing changes while the workers are frozen, so a get of each key that they use is an oracle. */
-#include "stopped.h"
-
-#include "check.h"
-#include "host/field.h"
+#include "freezer.h"
 
 enum { OBJECTS = FIELD_START + FIELD_OBJECTS };
 

@@ -1,9 +1,5 @@
 #include "calls.h"
 
-#include "check.h"
-#include "dice.h"
-#include "tally.h"
-
 assoc_policy owning_policy(void)
 {
     static const assoc_policy policies[] = {ASSOC_RETAIN_NONATOMIC, ASSOC_COPY_NONATOMIC,

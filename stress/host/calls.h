@@ -50,4 +50,14 @@ void call_any_basic(void *object, const void *key);
 /* The same, from among all that may race. It may also sweep any of the first WIDTHS objects. */
 void call_any(void *object, const void *key);
 
+/* field.c: a field of objects that all threads fill and empty together, over and over, so that the
+ * shards' tables keep growing and shrinking. The objects before it are left for hot spots. */
+
+enum { FIELD_START = 32, FIELD_OBJECTS = 4096, FIELD_KEYS = 3, FIELD_CYCLE = 2 * FIELD_OBJECTS };
+
+/* Claims the next of the cycle's steps, which field_work() then takes. */
+unsigned field_claim(void);
+void *field_object(unsigned step);
+void field_work(unsigned step);
+
 #endif

@@ -1,10 +1,5 @@
 #include "crew.h"
 
-#include "check.h"
-#include "dice.h"
-#include "interrupt.h"
-#include "tally.h"
-
 #include <sched.h>
 #include <stdatomic.h>
 #include <string.h>

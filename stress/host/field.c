@@ -1,6 +1,4 @@
-#include "field.h"
-
-#include "dice.h"
+#include "calls.h"
 
 unsigned field_claim(void)
 {

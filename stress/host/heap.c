@@ -1,6 +1,4 @@
-#include "heap.h"
-
-#include "check.h"
+#include "host.h"
 
 #include <sanitizer/asan_interface.h>
 #include <stdatomic.h>

@@ -1,9 +1,5 @@
 #include "host.h"
 
-#include "check.h"
-#include "dice.h"
-#include "tally.h"
-
 void *immortal;
 static void (*interlude)(enum event event, void *subject);
 

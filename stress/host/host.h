@@ -2,9 +2,10 @@
 #ifndef STRESS_HOST_HOST_H
 #define STRESS_HOST_HOST_H
 
-#include "heap.h"
-
+#include <check.h>
+#include <dice.h>
 #include <runtime/call.h>
+#include <runtime/ledger.h>
 
 struct host_setup {
     const struct heap *heap; /* NULL: the system's */
@@ -28,5 +29,31 @@ void host_close(void);
 
 /* Prints the tallies of the store just closed, ending the line. */
 void host_report(void);
+
+/* heap.c: where values and tables come from. Neither heap returns NULL; both scribble on what is
+ * freed. */
+
+/* malloc, which the sanitizers watch. */
+const struct heap *system_heap(void);
+
+/* Takes no lock, so a thread may be frozen or lost to a fork inside it. It reuses a freed block at
+ * once. Its free lists synchronise their users, which would hide races from ThreadSanitizer. */
+const struct heap *lock_free_heap(void);
+
+/* tally.c: process-wide event counts. They are relaxed, so they order nothing in ThreadSanitizer's
+ * eyes. */
+
+/* The kinds are the runtime's events, and these. */
+enum { TALLY_CALLS = EVENTS, TALLY_TABLE_BYTES, TALLY_KINDS };
+
+void tally_add(unsigned kind, long amount);
+
+/* Exact once the threads that added have been joined. */
+long tally_total(unsigned kind);
+
+/* What the calling thread alone has added. */
+long tally_mine(unsigned kind);
+
+void tally_reset(void);
 
 #endif

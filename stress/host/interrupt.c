@@ -1,6 +1,4 @@
-#include "interrupt.h"
-
-#include "check.h"
+#include "crew.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,4 @@
-#include "options.h"
-
-#include "check.h"
-#include "dice.h"
+#include "crew.h"
 #include "flags.h"
 
 #include <err.h>
@@ -11,12 +8,12 @@
 #include <time.h>
 #include <unistd.h>
 
-static const struct program *running;
+static const struct scenario *offered;
 
 static void list_scenarios(void)
 {
     puts("Scenarios:");
-    for (const struct scenario *each = running->scenarios; each->name; each++)
+    for (const struct scenario *each = offered; each->name; each++)
         printf("  %-16s %s\n", each->name, each->summary);
 }
 
@@ -27,24 +24,25 @@ static void report(const char *complaint, const char *file, int line)
     _exit(1);
 }
 
-int program_main(const struct program *program, int argc, char **argv)
+int program_main(const char *purpose, unsigned default_threads, unsigned max_threads,
+                 const struct scenario *scenarios, int argc, char **argv)
 {
     struct options options = {.seconds = 10, .seed = (uint64_t)time(NULL)};
-    uint64_t threads = program->default_threads;
+    uint64_t threads = default_threads;
     const char *name = "all";
     const struct flag flags[] = {
-        {"--threads", "N", "at least 2", .number = &threads, 2, program->max_threads},
+        {"--threads", "N", "at least 2", .number = &threads, 2, max_threads},
         {"--seconds", "S", "in all, shared among the scenarios", .seconds = &options.seconds},
         {"--seed", "N", "repeats each thread's choices, not the schedule; else the clock's",
          .number = &options.seed, 0, UINT64_MAX},
         {"--scenario", "NAME", "one of those below, or all (the default)", .text = &name},
         {0},
     };
-    running = program;
-    flags_parse(&(struct command){"[OPTION]...", program->purpose, flags, list_scenarios, false},
-                argc, argv);
+    offered = scenarios;
+    flags_parse(&(struct command){"[OPTION]...", purpose, flags, list_scenarios, false}, argc,
+                argv);
 
-    const struct scenario *first = program->scenarios, *end = first;
+    const struct scenario *first = scenarios, *end = first;
     while (end->name && strcmp(end->name, name) != 0)
         end++;
     if (end->name)
@@ -60,6 +58,7 @@ int program_main(const struct program *program, int argc, char **argv)
     for (const struct scenario *each = first; each < end; each++) {
         printf("%-14s ", each->name);
         dice_seed(options.seed, MAX_THREADS);
+        options.variant = each->variant;
         each->run(&options);
     }
     return 0;

@@ -1,4 +1,4 @@
-#include "tally.h"
+#include "host.h"
 
 #include <stdalign.h>
 #include <stdatomic.h>

@@ -1,11 +1,7 @@
 /* Takes short histories from real threads, each on a new store, and checks every one. */
-#include "recorder.h"
-
-#include "check.h"
-#include "dice.h"
+#include "host/calls.h"
 #include "host/crew.h"
-#include "host/field.h"
-#include "host/interrupt.h"
+#include "recorder.h"
 
 #include <sched.h>
 #include <string.h>
@@ -117,16 +113,10 @@ static void check_histories(const struct options *options, struct shape chosen)
            totals.histories, totals.calls, totals.overlapped);
 }
 
-#define ONE_OBJECT(name, count)                                                                    \
-    static void name(const struct options *options)                                                \
-    {                                                                                              \
-        check_histories(options, (struct shape){.keys = {count}});                                 \
-    }
-ONE_OBJECT(one_key, 1)
-ONE_OBJECT(two_keys, 2)
-ONE_OBJECT(three_keys, 3)
-ONE_OBJECT(eight_keys, 8)
-ONE_OBJECT(many_keys, HISTORY_KEYS)
+static void one_object(const struct options *options)
+{
+    check_histories(options, (struct shape){.keys = {options->variant}});
+}
 
 static void resize(const struct options *options)
 {
@@ -135,20 +125,18 @@ static void resize(const struct options *options)
 
 int main(int argc, char **argv)
 {
+    enum { DEFAULT_THREADS = 4 };
     static const struct scenario scenarios[] = {
-        {"one-key", "every call, on one object with one key", one_key},
-        {"two-keys", "the same, with as many keys as an object holds inline", two_keys},
-        {"three-keys", "the same, with just enough keys to need an array", three_keys},
-        {"eight-keys", "the same, with enough keys to change arrays", eight_keys},
-        {"many-keys", "the same, with enough keys to need a record", many_keys},
-        {"resize", "six objects, and some that move, while others resize their shards", resize},
+        {"one-key", "every call, on one object with one key", .run = one_object, 1},
+        {"two-keys", "the same, with as many keys as an object holds inline", .run = one_object, 2},
+        {"three-keys", "the same, with just enough keys to need an array", .run = one_object, 3},
+        {"eight-keys", "the same, with enough keys to change arrays", .run = one_object, 8},
+        {"many-keys", "the same, with enough keys to need a record", .run = one_object,
+         HISTORY_KEYS},
+        {"resize", "six objects, and some that move, while others resize their shards",
+         .run = resize},
         {0},
     };
-    static const struct program program = {
-        .purpose = "Checks that the calls of real threads are linearizable.",
-        .default_threads = 4,
-        .max_threads = MAX_RECORDERS,
-        .scenarios = scenarios,
-    };
-    return program_main(&program, argc, argv);
+    const char *purpose = "Checks that the calls of real threads are linearizable.";
+    return program_main(purpose, DEFAULT_THREADS, MAX_RECORDERS, scenarios, argc, argv);
 }

@@ -1,6 +1,4 @@
 #include "recorder.h"
-
-#include "dice.h"
 #include "host/calls.h"
 
 static enum call_kind choose_kind(unsigned keys)

@@ -1,5 +1,4 @@
 /* Callbacks that do all that C5 allows them. */
-#include "host/interrupt.h"
 #include "scenarios.h"
 
 enum { USUAL_DEPTH = 3, GREAT_DEPTH = 48 };

@@ -1,5 +1,4 @@
 /* One thread forks while the others write and rebuild. Each child then uses all of the store. */
-#include "landmarks.h"
 #include "scenarios.h"
 
 #include <string.h>
@@ -52,8 +51,7 @@ void stress_fork(const struct options *options)
     host_open(STRESS_ASAN
                   ? (struct host_setup){.heap = lock_free_heap(), .flags = ASSOC_MANUAL_COLLECT}
                   : (struct host_setup){0});
-    landmarks_place();
-    tides_reset(options->threads);
+    landmarks_place(options->threads);
     crew_repeat(options, fork_step);
     host_close();
     host_report();

@@ -1,5 +1,3 @@
-#include "landmarks.h"
-
 #include "scenarios.h"
 
 enum {
@@ -25,8 +23,11 @@ static void place(unsigned landmark, unsigned key)
              owning_policy() | ASSOC_SYSTEM);
 }
 
-void landmarks_place(void)
+void landmarks_place(unsigned workers)
 {
+    tide_height = HIGH_WATER / workers;
+    for (unsigned i = 0; i < workers; i++)
+        tides[i] = (struct tide){0};
     for (unsigned landmark = 0; landmark < LANDMARK_OBJECTS; landmark++)
         for (unsigned key = 0; key < width_of(landmark); key++)
             place(landmark, key);
@@ -102,11 +103,4 @@ void tide_step(unsigned worker)
     wash_over_landmark(tide->ebbing);
     if (tide->level == 0 || tide->level == tide_height)
         tide->ebbing = !tide->ebbing;
-}
-
-void tides_reset(unsigned workers)
-{
-    tide_height = HIGH_WATER / workers;
-    for (unsigned i = 0; i < workers; i++)
-        tides[i] = (struct tide){0};
 }

@@ -1,5 +1,4 @@
 /* Half of the threads grow and shrink the tables, at both levels; the others read through them. */
-#include "landmarks.h"
 #include "scenarios.h"
 
 static void resize_step(unsigned worker)
@@ -21,8 +20,7 @@ static void resize_step(unsigned worker)
 void stress_resize(const struct options *options)
 {
     host_open((struct host_setup){0});
-    landmarks_place();
-    tides_reset(options->threads);
+    landmarks_place(options->threads);
     crew_repeat(options, resize_step);
     host_close();
     host_report();

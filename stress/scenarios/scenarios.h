@@ -2,8 +2,6 @@
 #ifndef STRESS_SCENARIOS_SCENARIOS_H
 #define STRESS_SCENARIOS_SCENARIOS_H
 
-#include "check.h"
-#include "dice.h"
 #include "host/calls.h"
 #include "host/crew.h"
 
@@ -24,5 +22,25 @@ void jostle(void);
 /* Runs a scenario that needs nothing before its threads start or after they end. */
 void run_steps(const struct options *options, struct host_setup setup,
                void (*step)(unsigned worker));
+
+/* landmarks.c: entries that stay put while the tables around them change, so that a miss is a
+ * fault. */
+
+enum { LANDMARK_OBJECTS = 64 };
+
+/* They are ASSOC_SYSTEM entries, on objects of every width. Also sizes the tides so that together
+ * they hold about the same however many there are. */
+void landmarks_place(unsigned workers);
+
+/* Reads one object's landmarks back, by one of the gets or by a visit. */
+void landmarks_check(unsigned landmark);
+
+/* Sweeps the whole store, which must show every landmark, and drops some of the keys beside them.
+ */
+void landmarks_sweep(void);
+
+/* Takes one step in the worker's tide, which piles up objects of its own, and keys on the
+ * landmarks' objects, and then removes them. */
+void tide_step(unsigned worker);
 
 #endif

@@ -1,5 +1,4 @@
 /* Threads come and go, and so their announcements are handed on. */
-#include "host/interrupt.h"
 #include "scenarios.h"
 
 #include <limits.h>
