@@ -9,7 +9,8 @@ struct assoc_store {
     /* The rest is worked out once, so that the hot calls need not. */
     assoc_config host;
     uintptr_t key_mask, value_context; /* see context_for() */
-    uintptr_t indirect; /* both cells' CELL_ATOMIC, if assoc_get cannot just lend such values */
+    /* The bits of a control word that keep assoc_get from simply lending what the line holds. */
+    uintptr_t not_lent;
     uint32_t accepted[CELL_POLICY + 1]; /* a cell's policy, if the host has the callbacks for it */
 };
 
