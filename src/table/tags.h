@@ -26,6 +26,13 @@ INLINE uintptr_t hash_name(uintptr_t seed, uintptr_t name)
     return ((uintptr_t)product ^ (uintptr_t)(product >> 64)) & ASSOC_HASH_MASK;
 }
 
+/* Unlike one product, it leaves no trace of a stride or a ratio between its inputs. */
+INLINE uint32_t scramble(uintptr_t word)
+{
+    word *= HASH_MULTIPLIER;
+    return (uint32_t)((word ^ word >> 32) * HASH_MULTIPLIER >> 32);
+}
+
 INLINE uint8_t hash_tag(uintptr_t hash)
 {
     return (uint8_t)hash;
