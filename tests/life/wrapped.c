@@ -12,7 +12,7 @@ _Thread_local char large_variable[300 << 10];
 
 static action *before_create, *after_registration;
 static atomic_bool refusing;
-static atomic_size_t refusals, advised;
+static atomic_size_t refusals, advised, aligned;
 
 int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 int __real_madvise(void *start, size_t length, int advice);
@@ -33,7 +33,7 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 /* On huge pages, some kernels round the length up whenever the start is aligned to one. */
 int __wrap_madvise(void *start, size_t length, int advice)
 {
-    require((uintptr_t)start % (16UL * getpagesize()) != 0);
+    aligned += (uintptr_t)start % (16UL * getpagesize()) == 0;
     advised++;
     return __real_madvise(start, length, advice);
 }
@@ -62,11 +62,12 @@ SCENARIO_WITH(C4_a_thread_stopped_in_its_first_call_holds_up_no_other, plain_con
 
 SCENARIO(S4_freeing_spares_the_neighbours_on_a_huge_page)
 {
+    advised = aligned = 0; /* a coverage runtime makes such calls too, as it starts */
     open_store(plain_config());
     for (size_t object = 0; object < 100; object++)
         set_keys(object_at(object), 0, 2000, A, ASSOC_ASSIGN);
     close_store();
-    require(advised > 0);
+    require(advised > 0 && aligned == 0);
 }
 
 static volatile sig_atomic_t stopped;
