@@ -90,7 +90,7 @@ void assoc_reference_pay(assoc_store *store, uintptr_t name, uintptr_t key, uint
                          unsigned cell, uintptr_t control)
 {
     struct entry entry = {key, value, cell};
-    bool prune = ((control ^ name) * HASH_MULTIPLIER >> 48) % ASSOC_PRUNE_PERIOD == 0;
+    bool prune = scramble(control ^ name) % ASSOC_PRUNE_PERIOD == 0;
     /* A reference that one reader no longer needed goes to the next, and is released only after
      * the last: `release` may throw, and every reader must be paid first. */
     bool spare = false;

@@ -4,6 +4,7 @@
 #define ASSOC_PACE_H
 
 #include "atomics.h"
+#include "scramble.h"
 
 #include <stddef.h>
 
@@ -21,8 +22,7 @@
  * seldom write a shared counter. */
 static inline size_t pace_units(const void *block, size_t size)
 {
-    size_t dither = ((uintptr_t)block * 0x9e3779b97f4a7c15 >> 32) % ASSOC_BACKLOG_UNIT;
-    return (size + dither) / ASSOC_BACKLOG_UNIT;
+    return (size + scramble((uintptr_t)block) % ASSOC_BACKLOG_UNIT) / ASSOC_BACKLOG_UNIT;
 }
 
 void assoc_pace_allocated(size_t units);

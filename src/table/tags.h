@@ -3,7 +3,7 @@
 #ifndef ASSOC_TAGS_H
 #define ASSOC_TAGS_H
 
-#include "compiler.h"
+#include "scramble.h"
 #include "tuning.h"
 
 #include <stdint.h>
@@ -16,21 +16,12 @@
 
 __extension__ typedef unsigned __int128 double_word;
 
-#define HASH_MULTIPLIER UINT64_C(0xdaa66d2c7ddf743f)
-
 /*  63              32 31                  8 7     0
  * | line, in a table | route, from the top |  tag  | */
 INLINE uintptr_t hash_name(uintptr_t seed, uintptr_t name)
 {
     double_word product = (double_word)(name ^ seed) * HASH_MULTIPLIER;
     return ((uintptr_t)product ^ (uintptr_t)(product >> 64)) & ASSOC_HASH_MASK;
-}
-
-/* Unlike one product, it leaves no trace of a stride or a ratio between its inputs. */
-INLINE uint32_t scramble(uintptr_t word)
-{
-    word *= HASH_MULTIPLIER;
-    return (uint32_t)((word ^ word >> 32) * HASH_MULTIPLIER >> 32);
 }
 
 INLINE uint8_t hash_tag(uintptr_t hash)

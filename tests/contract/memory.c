@@ -1,6 +1,8 @@
 /* Bounds on memory and on rebuilding, which hold only for the tuning that ships. */
 #include "test.h"
 
+#include <memory/pace.h>
+
 enum { MANY = 30000 };
 
 /* Spreads entries over objects, or over the keys of one. */
@@ -246,4 +248,16 @@ TEST(M3_a_record_that_is_refilled_while_it_shrinks_loses_nothing)
     clear_until_a_shrink_meets(add_them_all_back);
     for (size_t i = 0; i < MAX_KEYS; i++)
         assert_ptr_equal(peek(key_at(i)), B);
+}
+
+/* An allocator hands out evenly spaced blocks, and a writer pauses only for those that count. */
+TEST(M5_blocks_count_towards_the_backlog_at_any_stride)
+{
+    enum { SIZE = 1024, BLOCKS = 2048, UNITS = SIZE * BLOCKS / ASSOC_BACKLOG_UNIT };
+    for (uintptr_t stride = SIZE; stride < 256 << 10; stride += 64) {
+        size_t units = 0;
+        for (uintptr_t block = 0; block < BLOCKS; block++)
+            units += pace_units((void *)(((uintptr_t)1 << 46) + block * stride), SIZE);
+        assert_in_range(units, UNITS / 2, UNITS * 3 / 2);
+    }
 }
