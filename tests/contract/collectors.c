@@ -95,6 +95,22 @@ SIZED_TEST(G1_a_key_that_no_longer_holds_the_value_shown_is_spared)
     }
 }
 
+static void set_a_weakly(void)
+{
+    put(A, ASSOC_WEAK);
+}
+
+SIZED_TEST(G1_a_weak_target_that_is_set_again_is_still_the_value_shown)
+{
+    reopen(weak_config());
+    add_neighbours();
+    set_a_weakly();
+    sweep_away(NULL, 1, set_a_weakly);
+    assert_null(peek(KEY));
+    assert_int_equal(calls_of(WEAK_DESTROY), 2);
+    assert_int_equal(references(A), 1);
+}
+
 static void rebuild_everything(void)
 {
     set_keys(OBJECT, MAX_KEYS, 200, A, ASSOC_ASSIGN);
