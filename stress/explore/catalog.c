@@ -213,6 +213,8 @@ const char *const catalog_races[] = {
     WEAK_KEY " | retained a0 > dispose a | retained a0 > die a0",
     "set a1, set a0, share a1 weak, warm a1 | retained a1 | remove-all a",
     WEAK_KEY " | sweep a0 | share a0 weak",
+    WEAK_KEY " | sweep a0 | share a0",
+    "set a0, warm a0 | sweep a0 | share a0 weak",
     /* A sweep keeps its place, by a pin, while its table is replaced, split or moved up. */
     WEAK_KEY " | sweep a5 | die a0, set a0 weak",
     FULL_SHARD " | sweep-store a0 | set b0, set a0",

@@ -95,20 +95,26 @@ SIZED_TEST(G1_a_key_that_no_longer_holds_the_value_shown_is_spared)
     }
 }
 
-static void set_a_weakly(void)
+static assoc_policy second_policy;
+
+static void set_a_again(void)
 {
-    put(A, ASSOC_WEAK);
+    put(A, second_policy);
 }
 
-SIZED_TEST(G1_a_weak_target_that_is_set_again_is_still_the_value_shown)
+SIZED_TEST(G1_a_value_that_is_set_again_under_any_policy_is_still_the_one_shown)
 {
-    reopen(weak_config());
-    add_neighbours();
-    set_a_weakly();
-    sweep_away(NULL, 1, set_a_weakly);
-    assert_null(peek(KEY));
-    assert_int_equal(calls_of(WEAK_DESTROY), 2);
-    assert_int_equal(references(A), 1);
+    static const assoc_policy kinds[] = {ASSOC_ASSIGN, ASSOC_RETAIN, ASSOC_WEAK};
+    for (size_t i = 0; i < COUNT(kinds) * COUNT(kinds); i++) {
+        reopen(weak_config());
+        add_neighbours();
+        put(A, kinds[i / COUNT(kinds)]);
+        second_policy = kinds[i % COUNT(kinds)];
+        sweep_away(NULL, 1, set_a_again);
+        assert_null(peek(KEY));
+        assert_int_equal(calls_of(WEAK_DESTROY), calls_of(WEAK_INIT));
+        assert_int_equal(references(A), 1);
+    }
 }
 
 static void rebuild_everything(void)

@@ -24,11 +24,13 @@ enum call_kind {
     CALL_REMOVE_ALL,
     CALL_DISPOSE,
     CALL_VISIT, /* what a visit said of one key, 0 if nothing: a history has one for every key */
-    CALL_REMOVE_IF, /* in a history, the clear of one key if it still holds `expected` */
-    CALL_REWRITE,   /* in a history, of one key: from `result` to `value` */
-    CALL_MOVE,      /* in one history, an object may move to and from only one other, its twin */
-    CALL_DEATH,     /* no call: `expected` has died, once set weakly here or on the twin */
-    CALL_OTHER,     /* which no history has */
+    /* In a history, the clear of one key if it still stands for `expected`. Under ASSOC_WEAK that
+     * is a dead target. */
+    CALL_REMOVE_IF,
+    CALL_REWRITE, /* in a history, of one key: from `result` to `value` */
+    CALL_MOVE,    /* in one history, an object may move to and from only one other, its twin */
+    CALL_DEATH,   /* no call: `expected` has died, once set weakly here or on the twin */
+    CALL_OTHER,   /* which no history has */
 };
 
 struct history_call {

@@ -95,7 +95,7 @@ static enum model_outcome sweep(struct model *model, struct model *twin,
     }
     if (weakly(call->policy)
             ? !holds_weakly(model, call)
-            : weakly(entry->policy) || !same_address(call, entry->value, call->expected))
+            : !same_address(call, model_read(model, call->key).value, call->expected))
         return MODEL_FINISHED;
     if (!detach(entry, 1, is_system(*entry), call, releases))
         return MODEL_REFUSED;

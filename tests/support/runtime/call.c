@@ -90,7 +90,7 @@ static bool is_dead(void *argument, void *object, const void *key, void *value, 
     runtime.observe(ON_VISITOR, value);
     if (call->visit->judge(object_index(object), key_index(key)) != VERDICT_DROP)
         return false;
-    condemn(call, object_index(object), key_index(key), name, policy);
+    condemn(call, object_index(object), key_index(key), name, ASSOC_ASSIGN);
     return true;
 }
 
