@@ -196,12 +196,24 @@ void assoc_fork_resume(const bool *suspended)
         take_locks();
 }
 
+static atomic_word started; /* this copy */
+
+/* A fork does not run a handler that was registered after it began. This one stands in, or the
+ * child of a fork that outlasts the first create would wait for its parent's thread. */
+static void before_fork_if_started(void)
+{
+    if (load(&started))
+        before_fork();
+}
+
 /* After a fork, handlers run in the order of their registration. Ours come early, so that the
- * host's may even wait for other threads' calls. */
+ * host's may even wait for other threads' calls. If a store has come earlier still, a stand-in
+ * would only run ahead of its turn. */
 __attribute__((constructor(101))) static void end_forks_early(void)
 {
     KEEP_ERRNO;
-    pthread_atfork(NULL, after_fork_in_parent, after_fork_in_child);
+    pthread_atfork(load(&started) ? NULL : before_fork_if_started, after_fork_in_parent,
+                   after_fork_in_child);
 }
 
 /* Before a fork they run in reverse. Ours comes late, so that it waits for `deallocate` before the
@@ -213,6 +225,7 @@ bool assoc_fork_start(void)
         return false;
     cas(&common()->hooks, HOOKS_UNDECIDED, HOOKS_BY_LIBRARY);
     generation = common()->generation;
+    exchange(&started, true);
     return pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) == 0;
 }
 

@@ -1,5 +1,7 @@
 #include "scenario.h"
 
+#include <stdatomic.h>
+
 enum { FORKS = 12, RESIDENTS = 200 };
 enum lane { RESIDENT_LANE, CHILD_LANE, WRITER_LANE, REBUILDER_LANE, PASSING_LANE };
 
@@ -92,6 +94,42 @@ SCENARIO(M4_a_child_handler_waits_for_a_new_threads_first_call)
     open_store(host_config());
     retire_a_table();
     in_child(reclaim_unasked);
+    close_store();
+}
+
+static atomic_bool preparing, opened;
+
+static void open_during_the_fork(void)
+{
+    WAIT_UNTIL(preparing);
+    open_store(plain_config());
+    retire_a_table();
+    opened = true;
+}
+
+/* It gives up, because on musl and before glibc 2.36 the first create waits for the fork. */
+static void prepare_slowly(void)
+{
+    preparing = true;
+    for (size_t naps = 0; naps < 500 && !opened; naps++)
+        usleep(1000);
+}
+
+static void close_if_opened(void)
+{
+    if (opened) {
+        retire_and_collect();
+        close_store();
+    }
+}
+
+/* The fork has begun too early to run the handler that the create registers. */
+SCENARIO(M4_fork_outlasts_the_first_create)
+{
+    require(!pthread_atfork(prepare_slowly, NULL, NULL));
+    pthread_t opener = start_thread(open_during_the_fork);
+    in_child(close_if_opened);
+    join_thread(opener);
     close_store();
 }
 
