@@ -118,6 +118,7 @@ static void prepare_slowly(void)
 static void close_if_opened(void)
 {
     if (opened) {
+        alarm(20); /* ends a wait for the parent's thread */
         retire_and_collect();
         close_store();
     }
