@@ -37,7 +37,7 @@ struct heap {
         atomic_word expired;
         /* Retired less freed by this bin's threads. The sum is a statistic, so relaxed would do. */
         atomic_word bytes;
-        /* One of them has added to a backlog, and has yet to keep pace. A hint: relaxed would do.
+        /* Units that they added to a backlog, and have yet to pause for. A hint: relaxed would do.
          */
         atomic_word owes;
     } bins[HEAP_BINS];

@@ -29,15 +29,16 @@ void assoc_pace_retired(size_t units, size_t backlog)
     store_relaxed(&turnover, backlog >= ASSOC_BACKLOG_LARGE && before > units ? before - units : 0);
 }
 
-void assoc_pace_pause(size_t backlog, atomic_word *news)
+bool assoc_pace_pause(size_t backlog, atomic_word *news)
 {
     if (backlog < ASSOC_BACKLOG_LARGE || load_relaxed(&turnover) < TURNOVER_SLACK)
-        return;
+        return false;
     size_t doublings = 4 * backlog / ASSOC_BACKLOG_LARGE - 4;
     long pause = PAUSE_MICROSECONDS << (doublings < PAUSE_DOUBLINGS ? doublings : PAUSE_DOUBLINGS);
     long crowds = 1 + (long)fetch_add(&pausing, 1) / CROWD;
     assoc_os_wait(news, load_relaxed(news), pause * crowds);
     fetch_add(&pausing, (uintptr_t)-1);
+    return true;
 }
 
 void assoc_pace_forget_parent(void)

@@ -28,8 +28,8 @@ static inline size_t pace_units(const void *block, size_t size)
 void assoc_pace_allocated(size_t units);
 void assoc_pace_retired(size_t units, size_t backlog);
 
-/* Pauses if that would save memory. A change of `news` ends the pause. */
-void assoc_pace_pause(size_t backlog, atomic_word *news);
+/* Pauses if that would save memory, and says whether it did. A change of `news` ends the pause. */
+bool assoc_pace_pause(size_t backlog, atomic_word *news);
 
 void assoc_pace_forget_parent(void);
 

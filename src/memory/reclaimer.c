@@ -165,7 +165,7 @@ void assoc_retire(struct heap *heap, struct block *block)
         size_t behind = fetch_add(&backlog, units) + units;
         assoc_pace_retired(units, behind);
         if (behind >= ASSOC_BACKLOG_UNSERVED)
-            exchange(&heap->bins[heap_own_bin()].owes, true);
+            fetch_add(&heap->bins[heap_own_bin()].owes, units);
     }
     call_thread(false);
 }
@@ -176,7 +176,8 @@ void assoc_reclaimer_keep_pace(struct heap *heap)
     if (LIKELY(units < ASSOC_BACKLOG_UNSERVED))
         return;
     atomic_word *owes = &heap->bins[heap_own_bin()].owes;
-    if (!load_relaxed(owes) || !exchange(owes, false))
+    size_t owed = load_relaxed(owes) ? exchange(owes, 0) : 0;
+    if (!owed)
         return;
     if (load_relaxed(&state) == REFUSED && !assoc_grace_in_section()) {
         OUTSIDE_FORK;
@@ -184,8 +185,8 @@ void assoc_reclaimer_keep_pace(struct heap *heap)
         /* A round leaves the freeing to the next, or to a later call. Neither may ever come. */
         if (units >= ASSOC_BACKLOG_LARGE)
             call_thread(true);
-    } else {
-        assoc_pace_pause(units, &news);
+    } else if (assoc_pace_pause(units, &news)) {
+        fetch_add(owes, owed - 1); /* a call pauses once, so a large table takes many to pay for */
     }
 }
 

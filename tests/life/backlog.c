@@ -19,7 +19,7 @@ static void retire_up_to(size_t bytes)
         live(0, 108);
 }
 
-/* A writer pauses once for each 16 KiB past 16 MiB, and a call that retires nothing never does. */
+/* A writer pauses once for each 16 KiB past 16 MiB, and no more when it has stopped retiring. */
 SCENARIO_WITH(M5_the_backlog_is_bounded_beside_a_slow_reader, plain_config())
 {
     require(assoc_set(store, OBJECT, KEY, A, ASSOC_ASSIGN) == ASSOC_OK);
@@ -52,6 +52,7 @@ SCENARIO_WITH(M5_removals_that_replace_nothing_do_not_pause, plain_config())
 }
 
 static atomic_bool reader_resumed;
+static size_t crowd_keys;
 
 /* The first thread holds up the grace period, for as long as a crowded scheduler might. */
 static void crowd_in(size_t lane)
@@ -64,13 +65,21 @@ static void crowd_in(size_t lane)
         resume_the_reader();
     }
     while (!reader_resumed)
-        live(lane, 108);
+        live(lane, crowd_keys);
 }
 
 SCENARIO_WITH(M5_the_backlog_is_bounded_with_1000_writers, plain_config())
 {
+    crowd_keys = 108;
     stall_a_reader();
     on_threads(1000, crowd_in);
+}
+
+SCENARIO_WITH(M5_the_backlog_is_bounded_with_large_tables, plain_config())
+{
+    crowd_keys = 20000;
+    stall_a_reader();
+    on_threads(17, crowd_in);
 }
 
 static void live_many_lives(size_t lane)
