@@ -223,6 +223,9 @@ const char *const catalog_races[] = {
     FULL_RECORD " | sweep a5 | set a3, set a0",
     "seed 1, " RECORD " | sweep a4 > dispose a | sweep a5",
     "manual, " PAIR " | sweep-store a1 > collect | dispose a, set b0",
+    /* A sweep empties a record that was an array when it looked, or that is being shrunk. */
+    "seed 2, " LARGE ", fail-once 1 | sweep a0, set a1 | set a3, clear a1, clear a3",
+    RECORD ", rewrite a1 | sweep a0, set a3 | collect",
     /* A move meets its table's rebuild and its record's shrink, and is refused memory part-way. */
     "seed 1, " SMALL ", set b0, crowd | move a | set c0, set b0",
     "manual, seed 1, " RECORD ", clear a1, clear a2, clear a4 | move a | collect",

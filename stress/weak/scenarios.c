@@ -26,6 +26,10 @@ const struct scenario scenarios[] = {
     {"leave-array", "fill a3, clear a1, clear a2 | take a0, set a1 | get a0, get a1 | set a2"},
     {"leave-record", "fill a5, clear a1, clear a2, clear a3, clear a4 | "
      "clear a0, set a1 | get a0, get a1 | set a2"},
+    {"last-two-keys", "fill a5, clear a1, clear a2, clear a3, clear a4, set a1 | "
+     "remove-if a0, set a2 | remove-if a1", .calm = true},
+    {"shrink-to-nothing", "fill a5, clear a1, clear a2, clear a3 | "
+     "get a4, remove-if a0, set a2 | clear a4", .slow = "->state", .calm = true},
 
     /* An array that is read while later drafts write it, for its owner or for the next (I14,
      * I15). */

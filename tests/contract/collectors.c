@@ -209,21 +209,47 @@ SIZED_TEST(G3_a_move_is_refused_only_if_both_have_something)
     assert_filled(OBJECT);
 }
 
-/* A record that was once refused a shrink outlasts its last key. */
-TEST(G3_an_emptied_record_goes_with_a_move_a_sweep_or_a_rewrite)
+/* Leaves a large record that has been refused a shrink, and has no key but perhaps KEY. */
+static void strand_in_a_record(void)
 {
-    for (int call = 0; call < 3; call++) {
-        set_keys(OBJECT, 0, 100, A, ASSOC_ASSIGN);
-        for (size_t i = 100; i--;) {
-            fail_allocations(0, i ? SIZE_MAX : 0);
-            assert_ok(assoc_set(store, OBJECT, key_at(i), NULL, ASSOC_ASSIGN));
-        }
+    set_keys(OBJECT, 1, 100, A, ASSOC_ASSIGN);
+    fail_allocations(0, SIZE_MAX);
+    for (size_t i = 1; i < 100; i++)
+        assert_ok(assoc_set(store, OBJECT, key_at(i), NULL, ASSOC_ASSIGN));
+    fail_allocations(0, 0);
+}
+
+TEST(G3_an_emptied_record_goes_with_a_move_a_sweep_a_rewrite_or_its_store)
+{
+    for (int call = 0; call < 4; call++) {
+        strand_in_a_record();
         if (call == 0)
             assert_ok(assoc_move(store, OBJECT, OTHER));
         else if (call == 1)
             sweep_away(NULL, 0, NULL);
-        else
+        else if (call == 2)
             rewrite_away(NULL, 0);
+        else
+            reopen(host_config()); /* which checks that all memory has come back */
+        assert_as_new(OBJECT);
+    }
+}
+
+TEST(G1_a_sweep_shrinks_a_record_so_that_the_next_is_quick)
+{
+    put(A, ASSOC_ASSIGN);
+    strand_in_a_record();
+    size_t allocations = calls_of(ALLOCATE);
+    sweep_away(NULL, 0, NULL);
+    assert_int_equal(calls_of(ALLOCATE), allocations + 1);
+    assert_ptr_equal(peek(KEY), A);
+}
+
+SIZED_TEST(G1_a_record_that_came_during_the_sweep_goes_with_its_last_key)
+{
+    for (int whole = 0; whole < 2; whole++) {
+        fill(ASSOC_ASSIGN, 0);
+        sweep_away(whole ? NULL : OBJECT, 1, strand_in_a_record);
         assert_as_new(OBJECT);
     }
 }
