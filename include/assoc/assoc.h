@@ -232,7 +232,8 @@ void assoc_visit_stopped(assoc_store *store, const void *object, assoc_visitor v
  * is there throughout, of one object or (NULL) of all. On true it clears the key, if that still
  * holds the value shown, and releases the value. ASSOC_SYSTEM entries go too, and `forbids` is not
  * asked. An owned value is shown only as an address, and may be dead. A dead weak entry goes
- * without being shown. `is_dead` may block, call the store and throw. The call cannot fail.
+ * without being shown. An object that it empties gets first_association at its next set, unless
+ * that overlaps the sweep. `is_dead` may block, call the store and throw. The call cannot fail.
  * Progress:  lock-free; with no other writer, O(the entries that it covers).
  * Ordering:  each removal is linearizable.
  * Callbacks: release; for a weak entry also weak_load and weak_destroy. */

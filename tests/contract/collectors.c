@@ -53,14 +53,6 @@ static void rewrite_away(const void *object, uint64_t dead)
     assoc_rewrite(store, object, relocate, &sweep);
 }
 
-static void assert_as_new(void *object)
-{
-    size_t before = calls_of(FIRST);
-    assert_ok(assoc_set(store, object, KEY, A, ASSOC_ASSIGN));
-    assert_int_equal(calls_of(FIRST), before + 1);
-    assoc_dispose(store, object);
-}
-
 SIZED_TEST(G1_a_sweep_releases_the_dead_whatever_forbids_and_the_allocator_say)
 {
     for (int whole = 0; whole < 2; whole++) {
@@ -209,20 +201,10 @@ SIZED_TEST(G3_a_move_is_refused_only_if_both_have_something)
     assert_filled(OBJECT);
 }
 
-/* Leaves a large record that has been refused a shrink, and has no key but perhaps KEY. */
-static void strand_in_a_record(void)
-{
-    set_keys(OBJECT, 1, 100, A, ASSOC_ASSIGN);
-    fail_allocations(0, SIZE_MAX);
-    for (size_t i = 1; i < 100; i++)
-        assert_ok(assoc_set(store, OBJECT, key_at(i), NULL, ASSOC_ASSIGN));
-    fail_allocations(0, 0);
-}
-
 TEST(G3_an_emptied_record_goes_with_a_move_a_sweep_a_rewrite_or_its_store)
 {
     for (int call = 0; call < 4; call++) {
-        strand_in_a_record();
+        strand_in_a_record(OBJECT);
         if (call == 0)
             assert_ok(assoc_move(store, OBJECT, OTHER));
         else if (call == 1)
@@ -238,19 +220,30 @@ TEST(G3_an_emptied_record_goes_with_a_move_a_sweep_a_rewrite_or_its_store)
 TEST(G1_a_sweep_shrinks_a_record_so_that_the_next_is_quick)
 {
     put(A, ASSOC_ASSIGN);
-    strand_in_a_record();
+    strand_in_a_record(OBJECT);
     size_t allocations = calls_of(ALLOCATE);
     sweep_away(NULL, 0, NULL);
     assert_int_equal(calls_of(ALLOCATE), allocations + 1);
     assert_ptr_equal(peek(KEY), A);
 }
 
+static bool strand_and_condemn(void *argument, void *object, const void *key, void *value,
+                               assoc_policy policy)
+{
+    (void)argument, (void)value, (void)policy;
+    if (key == KEY)
+        strand_in_a_record(object);
+    return true;
+}
+
 SIZED_TEST(G1_a_record_that_came_during_the_sweep_goes_with_its_last_key)
 {
     for (int whole = 0; whole < 2; whole++) {
         fill(ASSOC_ASSIGN, 0);
-        sweep_away(whole ? NULL : OBJECT, 1, strand_in_a_record);
+        set_keys(OTHER, 0, whole, A, ASSOC_ASSIGN);
+        assoc_remove_if(store, whole ? NULL : OBJECT, strand_and_condemn, NULL);
         assert_as_new(OBJECT);
+        assert_as_new(OTHER);
     }
 }
 

@@ -234,6 +234,15 @@ SIZED_TEST(X8_a_sweep_keeps_no_table_wherever_is_dead_or_release_throws)
     }
 }
 
+TEST(X8_a_sweep_unlinks_a_record_whose_last_release_throws)
+{
+    put(A, ASSOC_RETAIN);
+    strand_in_a_record(OBJECT);
+    during(RELEASE, 0, interrupt);
+    assert_throws([] { sweep(SIZE_MAX); });
+    assert_as_new(OBJECT);
+}
+
 SIZED_TEST(X8_no_slot_or_target_leaks_when_its_release_or_a_visitor_throws)
 {
     action *const loaders[] = {

@@ -40,6 +40,23 @@ static void *neighbour(size_t index)
     return (void *)(2 * index + 1);
 }
 
+void strand_in_a_record(void *object)
+{
+    set_keys(object, 1, 100, A, ASSOC_ASSIGN);
+    fail_allocations(0, SIZE_MAX);
+    for (size_t i = 1; i < 100; i++)
+        assert_ok(assoc_set(store, object, key_at(i), NULL, ASSOC_ASSIGN));
+    fail_allocations(0, 0);
+}
+
+void assert_as_new(void *object)
+{
+    size_t before = calls_of(FIRST);
+    assert_ok(assoc_set(store, object, KEY, A, ASSOC_ASSIGN));
+    assert_int_equal(calls_of(FIRST), before + 1);
+    assoc_dispose(store, object);
+}
+
 void add_neighbours(void)
 {
     for (size_t i = 1; i < key_count; i++)

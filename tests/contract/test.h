@@ -45,6 +45,10 @@ void reopen(assoc_config config);
 void *put(void *value, assoc_policy policy);
 /* Reads a key of OBJECT, keeps no reference, and forgets the log. */
 void *peek(const void *key);
+/* Leaves a large record that has been refused a shrink, and has no key but perhaps KEY. */
+void strand_in_a_record(void *object);
+/* Checks that the object's next set gets first_association, and disposes of it. */
+void assert_as_new(void *object);
 /* Gives OBJECT all its keys but KEY. They are assigned, so they cause no callbacks. */
 void add_neighbours(void);
 void assert_neighbours_intact(void);
