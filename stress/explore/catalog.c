@@ -215,6 +215,7 @@ const char *const catalog_races[] = {
     WEAK_KEY " | sweep a0 | share a0 weak",
     WEAK_KEY " | sweep a0 | share a0",
     "set a0, warm a0 | sweep a0 | share a0 weak",
+    "set a0, share a1 | sweep a1 > set a1 weak | die a1, share a1",
     /* A sweep keeps its place, by a pin, while its table is replaced, split or moved up. */
     WEAK_KEY " | sweep a5 | die a0, set a0 weak",
     FULL_SHARD " | sweep-store a0 | set b0, set a0",
@@ -225,6 +226,8 @@ const char *const catalog_races[] = {
     "manual, " PAIR " | sweep-store a1 > collect | dispose a, set b0",
     /* A sweep empties a record that was an array when it looked, or that is being shrunk. */
     "seed 2, " LARGE ", fail-once 1 | sweep a0, set a1 | set a3, clear a1, clear a3",
+    "seed 2, " LARGE ", fail-once 1 | sweep a0 | set a3, clear a1, clear a3, clear a2, clear a4, "
+    "set a1",
     RECORD ", rewrite a1 | sweep a0, set a3 | collect",
     /* A move meets its table's rebuild and its record's shrink, and is refused memory part-way. */
     "seed 1, " SMALL ", set b0, crowd | move a | set c0, set b0",

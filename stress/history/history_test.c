@@ -197,6 +197,19 @@ static void what_a_collector_empties_is_as_new(void **state)
     ASSERT_HINGES_ON(calls, calls[6].status, ASSOC_OK);
 }
 
+static void only_a_set_that_overlaps_the_sweep_may_miss_its_notice(void **state)
+{
+    (void)state;
+    struct history_call calls[] = {
+        CALL(SET, 0, 1, OWNS(1), FIRST),
+        CALL(REMOVE_IF, 2, 3, .expected = 1, RELEASED(1), .sweep_returned = 8),
+        CALL(GET, 4, 5, .result = 0),
+        CALL(SET, 7, 9, OWNS(2)),
+    };
+    ASSERT_HINGES_ON(calls, calls[1].sweep_returned, 6);
+    ASSERT_HINGES_ON(calls, calls[2].result, 1);
+}
+
 /* Rounds of 8 overlapping sets have 8! orders each, so this ends only if dead ends are kept. */
 static void a_long_history_is_searched_and_explained(void **state)
 {
@@ -233,6 +246,7 @@ int main(void)
         cmocka_unit_test(only_some_calls_may_run_out_of_memory),
         cmocka_unit_test(a_weak_entry_reads_as_empty_from_its_targets_death_on),
         cmocka_unit_test(what_a_collector_empties_is_as_new),
+        cmocka_unit_test(only_a_set_that_overlaps_the_sweep_may_miss_its_notice),
         cmocka_unit_test(a_long_history_is_searched_and_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -90,14 +90,21 @@ static void add_dead_end(struct search *search, uint64_t digest)
     *dead_end_slot(search, digest) = digest;
 }
 
+/* Once a sweep's clear has taken its first step, the second has until the end of the sweep. */
+static uint64_t return_of(const struct node *node)
+{
+    const struct history_call *call = node->call;
+    return node->releases && call->sweep_returned ? call->sweep_returned : call->returned;
+}
+
 /* The earliest return of an unplaced call: nothing invoked after it can be placed yet. */
 static uint64_t horizon_of(const struct search *search)
 {
     uint64_t horizon = UINT64_MAX;
     for (const struct node *node = search->unplaced.next;
          node->call && node->call->invoked <= horizon; node = node->next)
-        if (node->call->returned < horizon)
-            horizon = node->call->returned;
+        if (return_of(node) < horizon)
+            horizon = return_of(node);
     return horizon;
 }
 

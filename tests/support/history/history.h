@@ -48,6 +48,9 @@ struct history_call {
     uint64_t invoked;
     uint64_t returned;
     uint64_t last_release; /* optional: a dispose must find the object empty after this time */
+    /* Optional, for a sweep's clear: the object that it empties is as new only by this time. */
+    uint64_t sweep_returned;
+    struct history_call *earlier; /* clear of the same sweep, while that runs */
 
     uintptr_t result;           /* gets, take, visit, and get-or-set's winner */
     assoc_policy result_policy; /* take and visit */

@@ -64,18 +64,32 @@ static bool visitor(void *argument, void *object, const void *key, void *value, 
     return true;
 }
 
-/* A sweep's clear of one key is over by the time that it condemns the next. */
+/* A sweep's clears are over by its next verdict, which keeps the search small. A dead target is no
+ * verdict: a clear may meet one as it retries, and then find its value back in the key. */
+static void end_clears(const struct call *call, uint64_t now, bool only_dead)
+{
+    for (struct history_call *clear = call->clears; clear; clear = clear->earlier) {
+        if (clear->returned > now && (!only_dead || weakly(clear->policy)))
+            clear->returned = now;
+        clear->sweep_returned = now;
+    }
+}
+
 static void condemn(struct call *call, size_t object, size_t key, uintptr_t name,
                     assoc_policy policy)
 {
     if (!call->history)
         return;
     uint64_t now = history_tick(call->history);
-    if (call->noted)
-        call->noted->returned = now;
-    call->noted = note(call, CALL_REMOVE_IF, object, key, now);
-    call->noted->expected = name;
-    call->noted->policy = policy;
+    end_clears(call, now, weakly(policy));
+    struct history_call *clear = note(call, CALL_REMOVE_IF, object, key, now);
+    clear->returned = UINT64_MAX;
+    clear->expected = name;
+    clear->policy = policy;
+    clear->earlier = call->clears;
+    call->clears = clear;
+    if (!weakly(policy) || !call->noted)
+        call->noted = clear;
 }
 
 void call_condemn_dead(struct call *call, uintptr_t name, size_t place)
@@ -243,7 +257,8 @@ void call_make(struct call *call)
     here.call = outer;
 
     uint64_t returned = call->history ? history_tick(call->history) : 0;
-    if (call->history && call->noted)
+    end_clears(call, returned, false);
+    if (call->history && call->noted && !call->clears)
         note_outcome(call, returned);
     if (call->history && call->visit && call->status == ASSOC_OK)
         note_reads(call, invoked, returned);

@@ -53,8 +53,9 @@ struct call {
     void *held;      /* the result, if the caller now has a reference to release */
     void *copy, *autoreleased, *loaded;
     bool first_association;
-    struct history_call
-        *noted; /* a visit has none, being a read of each key; a sweep, its latest clear */
+    /* Where its releases are noted. A visit has no such place, being a read of each key. */
+    struct history_call *noted;
+    struct history_call *clears; /* a sweep's latest */
 };
 
 /* A scheduler of fibers carries `call` across a switch. */
