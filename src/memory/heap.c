@@ -43,7 +43,8 @@ static struct block *take_list(atomic_word *top)
 {
     if (!load(top))
         return NULL;
-    return (struct block *)exchange(top, 0); /* it only passes a list on: acq_rel would do */
+    /* It only passes a list on: acq_rel would do. */
+    return (struct block *)ACQ_REL_WOULD_DO(exchange(top, 0));
 }
 
 void assoc_heap_free_list(struct heap *heap, struct block *list)
@@ -56,13 +57,13 @@ void assoc_heap_free_list(struct heap *heap, struct block *list)
         list = block.next;
     }
     if (freed)
-        fetch_add(&heap->bins[heap_own_bin()].bytes, -freed);
+        RELAXED_WOULD_DO(fetch_add(&heap->bins[heap_own_bin()].bytes, -freed));
 }
 
 void assoc_heap_retire(struct heap *heap, struct block *block)
 {
     struct bin *bin = &heap->bins[heap_own_bin()];
-    fetch_add(&bin->bytes, block->size);
+    RELAXED_WOULD_DO(fetch_add(&bin->bytes, block->size));
     /* Retries when another push, or a take, has finished. Only whole lists leave, so no ABA. */
     do
         block->next = (struct block *)load_relaxed(&bin->retired);
@@ -87,8 +88,8 @@ bool assoc_heap_expire(struct heap *heap)
             continue;
         any |= bin->waiting != NULL;
         /* A list that the retiring threads miss goes next time, so acq_rel would do. */
-        assoc_heap_free_list(heap,
-                             (struct block *)exchange(&bin->expired, (uintptr_t)bin->waiting));
+        assoc_heap_free_list(heap, (struct block *)ACQ_REL_WOULD_DO(
+                                       exchange(&bin->expired, (uintptr_t)bin->waiting)));
         bin->waiting = NULL;
     }
     return any;
@@ -120,7 +121,7 @@ size_t assoc_heap_retired_bytes(struct heap *heap)
 {
     size_t bytes = 0;
     for (struct bin *bin = heap->bins; bin < heap->bins + HEAP_BINS; bin++)
-        bytes += load(&bin->bytes);
+        bytes += RELAXED_WOULD_DO(load(&bin->bytes));
     /* In a race the sum may take in a block's freeing and miss its retirement. */
     return (intptr_t)bytes < 0 ? 0 : bytes;
 }

@@ -53,7 +53,7 @@ static bool is_present(uintptr_t thread)
 
 static void spread_news(void)
 {
-    fetch_add(&news, 1);
+    ACQ_REL_WOULD_DO(fetch_add(&news, 1));
     assoc_os_wake(&news);
 }
 
@@ -63,7 +63,7 @@ static void push(struct heap *heap)
      */
     do
         heap->next_queued = (struct heap *)load_relaxed(&queue);
-    while (!cas(&queue, (uintptr_t)heap->next_queued, (uintptr_t)heap));
+    while (!ACQ_REL_WOULD_DO(cas(&queue, (uintptr_t)heap->next_queued, (uintptr_t)heap)));
 }
 
 static void enqueue(struct heap *heap)
@@ -71,14 +71,14 @@ static void enqueue(struct heap *heap)
     if (load(&heap->queued) == queued)
         return;
     /* The next round's update of the flag will follow this one, so acq_rel would do. */
-    if (exchange(&heap->queued, queued) != queued)
+    if (ACQ_REL_WOULD_DO(exchange(&heap->queued, queued)) != queued)
         push(heap);
 }
 
 static bool gather(void)
 {
     assoc_lock(LOCK_HEAPS);
-    in_round = (struct heap *)exchange(&queue, 0);
+    in_round = (struct heap *)ACQ_REL_WOULD_DO(exchange(&queue, 0));
     for (struct heap *heap = in_round; heap; heap = heap->next_in_round) {
         heap->next_in_round = heap->next_queued;
         /* The flag falls first: a block that the take misses queues the heap again. */
@@ -102,14 +102,14 @@ static void expire(void)
 /* Says whether there was anything to do. */
 static bool do_round(void)
 {
-    uintptr_t units = load(&backlog), ticket = load(&asked);
+    uintptr_t units = RELAXED_WOULD_DO(load(&backlog)), ticket = ORDER_BY_ARGUMENT(load(&asked));
     bool needed = gather() || ticket != load_relaxed(&done);
     if (needed) {
         assoc_grace_wait();
-        exchange(&done, ticket);
+        ACQ_REL_WOULD_DO(exchange(&done, ticket));
         expire();
     }
-    fetch_add(&backlog, -units);
+    RELAXED_WOULD_DO(fetch_add(&backlog, -units));
     spread_news();
     return needed;
 }
@@ -118,7 +118,8 @@ static void *run(void *unused)
 {
     assoc_os_disinherit();
     do {
-        exchange(&state, BUSY); /* acquires the callers' work, though no scenario shows it */
+        /* Acquires the callers' work, though no scenario shows it. */
+        ORDER_BY_ARGUMENT(exchange(&state, BUSY));
         while (do_round())
             if (load_relaxed(&heaps))
                 assoc_os_wait(&asked, load_relaxed(&done), GATHER_MICROSECONDS);
@@ -126,7 +127,7 @@ static void *run(void *unused)
         if (cas(&state, BUSY, ASLEEP) && load(&heaps))
             assoc_os_wait(&state, ASLEEP, IDLE_MICROSECONDS);
         /* The next thread inherits the rounds. The lock does that too, so no scenario shows it. */
-    } while (!cas(&state, ASLEEP, assoc_os_farewell()));
+    } while (!ORDER_BY_ARGUMENT(cas(&state, ASLEEP, assoc_os_farewell())));
     spread_news();
     return unused;
 }
@@ -136,11 +137,11 @@ static void *run(void *unused)
  * orders: Relacy never lets an update of the queue overtake an earlier one of `state`. */
 static void call_thread(bool may_wait)
 {
-    uintptr_t before = load(&state);
+    uintptr_t before = ORDER_BY_ARGUMENT(load(&state));
     if (before == CALLED || (before == REFUSED && !may_wait))
         return;
     assoc_fork_catch_up();
-    before = exchange(&state, CALLED);
+    before = ORDER_BY_ARGUMENT(exchange(&state, CALLED));
     if (before == ASLEEP)
         assoc_os_wake(&state);
     if (is_present(before))
@@ -150,7 +151,7 @@ static void call_thread(bool may_wait)
         return;
     if (may_wait)
         do_round();
-    exchange(&state, REFUSED);
+    ORDER_BY_ARGUMENT(exchange(&state, REFUSED));
     spread_news();
 }
 
@@ -162,10 +163,10 @@ void assoc_retire(struct heap *heap, struct block *block)
         return;
     enqueue(heap);
     if (units) {
-        size_t behind = fetch_add(&backlog, units) + units;
+        size_t behind = RELAXED_WOULD_DO(fetch_add(&backlog, units)) + units;
         assoc_pace_retired(units, behind);
         if (behind >= ASSOC_BACKLOG_UNSERVED)
-            fetch_add(&heap->bins[heap_own_bin()].owes, units);
+            RELAXED_WOULD_DO(fetch_add(&heap->bins[heap_own_bin()].owes, units));
     }
     call_thread(false);
 }
@@ -176,7 +177,7 @@ void assoc_reclaimer_keep_pace(struct heap *heap)
     if (LIKELY(units < ASSOC_BACKLOG_UNSERVED))
         return;
     atomic_word *owes = &heap->bins[heap_own_bin()].owes;
-    size_t owed = load_relaxed(owes) ? exchange(owes, 0) : 0;
+    size_t owed = load_relaxed(owes) ? RELAXED_WOULD_DO(exchange(owes, 0)) : 0;
     if (!owed)
         return;
     if (load_relaxed(&state) == REFUSED && !assoc_grace_in_section()) {
@@ -186,16 +187,18 @@ void assoc_reclaimer_keep_pace(struct heap *heap)
         if (units >= ASSOC_BACKLOG_LARGE)
             call_thread(true);
     } else if (assoc_pace_pause(units, &news)) {
-        fetch_add(owes, owed - 1); /* a call pauses once, so a large table takes many to pay for */
+        RELAXED_WOULD_DO(fetch_add(
+            owes, owed - 1)); /* a call pauses once, so a large table takes many to pay for */
     }
 }
 
 /* The thread waits in liburcu, and we for the thread, with our signals open. */
 static void await_round(void)
 {
-    uintptr_t ticket = fetch_add(&asked, 1) + 1;
+    uintptr_t ticket = ORDER_BY_ARGUMENT(fetch_add(&asked, 1)) + 1;
     assoc_os_wake(&asked);
-    for (uintptr_t seen; seen = load(&news), load(&done) < ticket;) {
+    for (uintptr_t seen;
+         seen = ACQ_REL_WOULD_DO(load(&news)), ACQ_REL_WOULD_DO(load(&done)) < ticket;) {
         call_thread(true);
         assoc_os_wait(&news, seen, FOREVER);
     }
@@ -223,7 +226,8 @@ bool assoc_reclaim(struct heap *heap)
 void assoc_reclaimer_add(struct heap *heap)
 {
     if (!heap->manual)
-        fetch_add(&heaps, 1); /* only its removal is raced for, so relaxed would do */
+        /* Only its removal is raced for, so relaxed would do. */
+        RELAXED_WOULD_DO(fetch_add(&heaps, 1));
 }
 
 static void withdraw(struct heap *heap)
@@ -234,8 +238,9 @@ static void withdraw(struct heap *heap)
         link = &(*link)->next_in_round;
     if (*link)
         *link = heap->next_in_round;
-    struct heap *next =
-        load_relaxed(&heap->queued) == queued ? (struct heap *)exchange(&queue, 0) : NULL;
+    struct heap *next = load_relaxed(&heap->queued) == queued
+                            ? (struct heap *)ACQ_REL_WOULD_DO(exchange(&queue, 0))
+                            : NULL;
     for (struct heap *each; (each = next);) {
         next = each->next_queued;
         if (each != heap)
@@ -249,7 +254,7 @@ static void dismiss(void)
 {
     if (cas(&state, ASLEEP, CALLED))
         assoc_os_wake(&state);
-    for (uintptr_t seen; seen = load(&news), !load_relaxed(&heaps);) {
+    for (uintptr_t seen; seen = ACQ_REL_WOULD_DO(load(&news)), !load_relaxed(&heaps);) {
         uintptr_t thread = load_relaxed(&state);
         if (!is_present(thread)) {
             assoc_os_await_exit(thread);
