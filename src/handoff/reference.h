@@ -117,7 +117,7 @@ INLINE bool confirm_in_place(struct spot spot, uintptr_t lane)
     if (LIKELY(spot.control & lane))
         return line_unchanged(spot);
     /* The displacing CAS is on the same word, so acq_rel would do. */
-    return cas(&spot.line->control, spot.control, spot.control | lane);
+    return ACQ_REL_WOULD_DO(cas(&spot.line->control, spot.control, spot.control | lane));
 }
 
 /* Ends an announcement, once a reader that confirmed has retained. Says whether the reader now owns

@@ -17,7 +17,7 @@ assoc_status assoc_slot_create(assoc_store *store, uintptr_t key, uintptr_t *val
 void assoc_slot_release(assoc_store *store, uintptr_t key, uintptr_t value)
 {
     struct slot *slot = (struct slot *)value;
-    if (fetch_add(&slot->references, UINTPTR_MAX) == 1) {
+    if (ACQ_REL_WOULD_DO(fetch_add(&slot->references, UINTPTR_MAX)) == 1) {
         store->host.weak_destroy(context_for(store, key), &slot->word);
         heap_free(&store->map.heap, slot, sizeof *slot);
     }

@@ -19,7 +19,8 @@ void assoc_slot_release(assoc_store *store, uintptr_t key, uintptr_t slot);
 
 INLINE void slot_retain(uintptr_t slot)
 {
-    fetch_add(&((struct slot *)slot)->references, 1); /* it is held, so relaxed would do */
+    RELAXED_WOULD_DO(
+        fetch_add(&((struct slot *)slot)->references, 1)); /* it is held, so relaxed would do */
 }
 
 /* Returns the target with a reference, or NULL if it is dead. */

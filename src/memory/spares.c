@@ -7,7 +7,7 @@
 
 static bool try_enter(struct spare_bin *bin)
 {
-    return !exchange(&bin->busy, true);
+    return !ACQ_REL_WOULD_DO(exchange(&bin->busy, true));
 }
 
 /* Pairs with the exchange in try_enter(). Relaxed, the next thread could see stale lists. */

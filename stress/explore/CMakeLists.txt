@@ -14,6 +14,10 @@ set_target_properties(assoc-explore PROPERTIES ENABLE_EXPORTS ON INTERPROCEDURAL
 target_compile_definitions(assoc-explore PRIVATE EXPLORED_LIBRARY="$<TARGET_FILE_NAME:assoc_explored>")
 target_link_libraries(assoc-explore PRIVATE assoc_explored test_runtime)
 
+add_test(NAME explore.short
+         COMMAND assoc-explore --preemptions 1 --scenarios 1000 races main-pairs generated)
+set_tests_properties(explore.short PROPERTIES LABELS short)
+
 # ci/soak takes most of these further. The slow ones start first, so that no core ends up idle.
 add_test(NAME explore.main-pairs COMMAND assoc-explore --at-least 1000000 main-pairs)
 add_test(NAME explore.races COMMAND assoc-explore races)
@@ -21,3 +25,5 @@ add_test(NAME explore.random COMMAND assoc-explore --scenarios 3000 progress int
 add_test(NAME explore.pairs COMMAND assoc-explore --preemptions 1 long-races pairs)
 add_test(NAME explore.out-of-memory COMMAND assoc-explore --preemptions 1 out-of-memory)
 set_tests_properties(explore.main-pairs explore.races explore.random PROPERTIES COST 50)
+set_tests_properties(explore.main-pairs explore.races explore.random explore.pairs
+                     explore.out-of-memory PROPERTIES LABELS full)

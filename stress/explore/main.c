@@ -94,9 +94,11 @@ int main(int argc, char **argv)
 
     struct run_totals totals = run_totals();
     printf("Passed: %lu schedules of %lu scenarios in %.1f s of CPU.\n"
-           "%lu allocated a table, and %lu were refused one. The longest call took %u steps.\n",
+           "%lu allocated a table, %lu were refused one, and %lu called membarrier.\n"
+           "The longest call took %u steps.\n",
            totals.schedules, totals.scenarios, (double)clock() / CLOCKS_PER_SEC,
-           totals.with_allocation, totals.with_failed_allocation, scheduler_longest_call());
+           totals.with_allocation, totals.with_failed_allocation, totals.with_membarrier,
+           scheduler_longest_call());
     if (totals.schedules < at_least)
         errx(1, "fewer than %" PRIu64 " schedules ran", at_least);
     return 0;

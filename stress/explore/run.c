@@ -92,13 +92,20 @@ static void create_store(const struct program *setup)
 {
     flags = 0;
     rewrites = false;
-    knobs = (struct knobs){.patience = 1, .wear_limit = DEFAULT_WEAR_LIMIT, .shrink_floor = 1};
+    knobs = (struct knobs){.patience = 1,
+                           .wear_limit = DEFAULT_WEAR_LIMIT,
+                           .shrink_floor = 1,
+                           .private_after = MAX_CHOICES};
     for (const struct operation *at = setup->operations; at < setup->operations + setup->count;
          at++) {
         if (at->verb == DO_SEED)
             shape_choose_hash(at->key);
         else if (at->verb == DO_WEAR_LIMIT)
             knobs.wear_limit = at->key;
+        else if (at->verb == DO_PRIVATE_AFTER)
+            knobs.private_after = at->key;
+        else if (at->verb == DO_NO_MEMBARRIER)
+            fake_refuse_membarrier();
         else if (at->verb == DO_MANUAL)
             flags |= ASSOC_MANUAL_COLLECT;
         else if (at->verb == DO_TYPED)
@@ -127,6 +134,8 @@ static void set_up(const struct program *setup)
             scheduler_race_reclaimer();
         else if (at->verb == DO_NO_THREAD)
             fake_refuse_threads();
+        else if (at->verb == DO_LOSE_MEMBARRIER)
+            fake_refuse_membarrier();
         else if (at->verb <= DO_FAIL_FROM)
             arena_plan_failures(at->key, at->verb == DO_FAIL_ONCE ? 1 : UINT_MAX);
     }
@@ -175,7 +184,9 @@ void run_schedule(chooser *choose)
     trace_clear();
     roots_begin_race();
     struct arena_totals before = arena_totals();
+    unsigned membarriers = fake_membarriers();
     scheduler_race(prepared->thread_count, run_thread, choose);
+    totals.with_membarrier += fake_membarriers() > membarriers;
     totals.schedules++;
     totals.with_allocation += arena_totals().allocations > before.allocations;
     totals.with_failed_allocation += arena_totals().failures > before.failures;

@@ -17,7 +17,7 @@ const char *run_start(void);
 
 struct run_totals {
     unsigned long scenarios, schedules;
-    unsigned long with_allocation, with_failed_allocation; /* of those schedules */
+    unsigned long with_allocation, with_failed_allocation, with_membarrier; /* of those schedules */
 };
 struct run_totals run_totals(void);
 

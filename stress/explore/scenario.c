@@ -47,6 +47,9 @@ static const struct {
     [DO_FAIL_FROM] = {"fail-from", NUMBER},
     [DO_SEED] = {"seed", NUMBER},
     [DO_WEAR_LIMIT] = {"wear-limit", NUMBER},
+    [DO_PRIVATE_AFTER] = {"private-after", NUMBER},
+    [DO_NO_MEMBARRIER] = {"no-membarrier", NOTHING},
+    [DO_LOSE_MEMBARRIER] = {"lose-membarrier", NOTHING},
     [DO_TYPED] = {"typed", NOTHING},
     [DO_MANUAL] = {"manual", NOTHING},
 };

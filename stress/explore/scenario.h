@@ -17,7 +17,7 @@ enum {
     MAX_OPERATIONS = 32, /* of one thread */
     NAMED_OBJECTS = 8,   /* a to h; `crowd` takes the rest */
     OBJECTS = 64,
-    NAMED_KEYS = 6, /* 0 to 5; `widen` takes the rest */
+    NAMED_KEYS = 8, /* 0 to 7; `widen` takes the rest */
     SCENARIO_CHARS = 1024,
 };
 
@@ -57,18 +57,21 @@ enum verb {
     DO_WEAR,  /* replaces a value */
     DO_TIP,   /* makes the call that the last of those held back */
 
-    DO_DISPERSE,       /* disposes of the whole crowd */
-    DO_WARM,           /* each thread makes a retaining get, so that the race is not its first */
-    DO_RACE_RECLAIMER, /* the library's own thread is scheduled like any other */
-    DO_NO_THREAD,      /* the system refuses it */
-    DO_FAIL_ONCE,      /* after this many allocations, one fails */
-    DO_FAIL_FROM,      /* and so do all later ones */
+    DO_DISPERSE,        /* disposes of the whole crowd */
+    DO_WARM,            /* each thread makes a retaining get, so that the race is not its first */
+    DO_RACE_RECLAIMER,  /* the library's own thread is scheduled like any other */
+    DO_NO_THREAD,       /* the system refuses it */
+    DO_LOSE_MEMBARRIER, /* the system refuses that from here on */
+    DO_FAIL_ONCE,       /* after this many allocations, one fails */
+    DO_FAIL_FROM,       /* and so do all later ones */
 
     /* These hold from the store's creation, wherever they stand. */
-    DO_SEED,       /* hashes with this seed; with 0, the default, every name collides */
-    DO_WEAR_LIMIT, /* this many writes wear out a line's version counter */
-    DO_TYPED,      /* ASSOC_KEY_AS_CONTEXT */
-    DO_MANUAL,     /* ASSOC_MANUAL_COLLECT */
+    DO_SEED,          /* hashes with this seed; with 0, the default, every name collides */
+    DO_WEAR_LIMIT,    /* this many writes wear out a line's version counter */
+    DO_PRIVATE_AFTER, /* a hazard pointer goes private after this many gets; 0 is at once */
+    DO_NO_MEMBARRIER,
+    DO_TYPED,  /* ASSOC_KEY_AS_CONTEXT */
+    DO_MANUAL, /* ASSOC_MANUAL_COLLECT */
     VERBS
 };
 

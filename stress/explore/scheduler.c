@@ -99,6 +99,11 @@ void scheduler_acquire(const void *address)
     (void)address;
 }
 
+bool scheduler_keeps_fence(void)
+{
+    return true;
+}
+
 void scheduler_note(const char *text)
 {
     TRACE(text);

@@ -24,6 +24,8 @@ uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t o
                                uintptr_t expected, memory_order order)
 {
     (void)order;
+    if (op == ATOMIC_LIGHT_FENCE)
+        return 0;
     if (overlooked && op == ATOMIC_LOAD) {
         arena_check_access(word);
         return atomic_load_explicit(&word->bits, memory_order_relaxed);
@@ -46,7 +48,8 @@ uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t o
         return old; /* untraced: they sweep whole tables, and would bury the race */
     }
     roots_note_read(old);
-    uintptr_t new = op == ATOMIC_CAS &&old != expected ? old : atomic_update(op, old, operand);
+    bool fails = op == ATOMIC_CAS && old != expected;
+    uintptr_t new = fails ? old : atomic_update(op, old, operand, expected);
     const char *format = op == ATOMIC_LOAD  ? "load  @%04lx %lx"
                          : op != ATOMIC_CAS ? "write @%04lx %lx -> %lx"
                          : old == expected  ? "CAS   @%04lx %lx -> %lx"

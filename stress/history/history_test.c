@@ -10,9 +10,7 @@
 #include <cmocka.h>
 
 #define CALL(what, from, until, ...)                                                               \
-    {                                                                                              \
-        .kind = CALL_##what, .invoked = (from), .returned = (until), __VA_ARGS__                   \
-    }
+    {.kind = CALL_##what, .invoked = (from), .returned = (until), __VA_ARGS__}
 #define OWNS(word) .value = (word), .policy = ASSOC_RETAIN
 #define SYSTEM(word) .value = (word), .policy = ASSOC_RETAIN | ASSOC_SYSTEM
 #define FIRST .first_association = true

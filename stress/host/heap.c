@@ -39,7 +39,7 @@ enum { LINE = 64, LINES = 1 << 23, SIZES = 32 };
 static struct arena {
     char lines[LINES][LINE];
     _Atomic uint32_t next_free[LINES];
-} * arena;
+} *arena;
 static _Atomic uint64_t free_heads[SIZES];
 static atomic_size_t lines_used = 1;
 

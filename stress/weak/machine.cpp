@@ -101,6 +101,15 @@ struct frontier : std::array<uint64_t, MACHINE_ALL_THREADS> {
     }
 };
 
+/* A store to part of a word, which has yet to leave its thread's store buffer. */
+struct buffered_store {
+    uintptr_t bits, mask;
+    order wanted;
+    place at;
+    rl::thread_info_base *thread;
+    frontier clock; /* the thread's, at the store */
+};
+
 struct word : rl::atomic<written> {
     struct seq_cst_write {
         size_t number;
@@ -108,7 +117,8 @@ struct word : rl::atomic<written> {
     };
     std::pmr::vector<seq_cst_write> seq_cst_writes;
     frontier seq_cst_accesses{};
-    moment last_store{};
+    frontier stores{}; /* of its latest value */
+    std::optional<buffered_store> buffered[MACHINE_ALL_THREADS];
     std::optional<unsigned> lags[MACHINE_ALL_THREADS];
 
     /* A word is made at its first use, so its first store is dated back to the start of time. */
@@ -234,6 +244,18 @@ void note_seq_cst(word &target, moment when, bool wrote)
         target.seq_cst_writes.push_back({target.debug_value().number, when});
 }
 
+/* Makes the store as its thread would have at the time: an update that acquires nothing. */
+void drain(word &target, std::optional<buffered_store> &store)
+{
+    rl::thread_info_base *running_thread = std::exchange(rl::ctx().threadx_, store->thread);
+    std::swap_ranges(store->clock.begin(), store->clock.end(), self().acq_rel_order_);
+    uintptr_t value = (target.debug_value().value & ~store->mask) | store->bits;
+    target.exchange(next_write(target, value), relacy_order(store->wanted), info(&store->at));
+    std::swap_ranges(store->clock.begin(), store->clock.end(), self().acq_rel_order_);
+    rl::ctx().threadx_ = running_thread;
+    store.reset();
+}
+
 /* Relacy's seq_cst load misses no seq_cst write, and its acquire load may miss too many. */
 uintptr_t load_seq_cst(word &loaded, const place *at)
 {
@@ -316,7 +338,40 @@ uintptr_t machine_load(const void *address, order wanted, const place *at)
 {
     undisturbed scope;
     word &loaded = word_at(address);
-    return wanted == SEQ_CST ? load_seq_cst(loaded, at) : loaded.read(wanted, at).value;
+    uintptr_t value = wanted == SEQ_CST ? load_seq_cst(loaded, at) : loaded.read(wanted, at).value;
+    const auto &own = loaded.buffered[machine_self()];
+    return own ? (value & ~own->mask) | own->bits : value;
+}
+
+void machine_store_part(const void *address, uintptr_t bits, uintptr_t mask, order wanted,
+                        const place *at)
+{
+    undisturbed scope;
+    word &stored = word_at(address);
+    auto &store = stored.buffered[machine_self()];
+    store = {bits, mask, wanted, *at, &self(), {}};
+    machine_now();
+    std::copy_n(self().acq_rel_order_, MACHINE_ALL_THREADS, store->clock.begin());
+    self().own_acq_rel_order_ += 2; /* the time that drain() takes */
+    if (machine_random(2))
+        drain(stored, store);
+}
+
+void machine_settle(const void *address, bool to_write)
+{
+    undisturbed scope;
+    auto found = running->words.find(address);
+    for (unsigned thread = 0; found != running->words.end() && thread < MACHINE_ALL_THREADS;
+         thread++) {
+        auto &store = found->second.buffered[thread];
+        if (!store)
+            continue;
+        bool due = thread == machine_self()
+                       ? to_write
+                       : machine_happened_before_now({thread, store->clock[thread]});
+        if (due || machine_random(8) == 0)
+            drain(found->second, store);
+    }
 }
 
 void machine_store(const void *address, uintptr_t value, order wanted, bool may_be_lost,
@@ -325,12 +380,17 @@ void machine_store(const void *address, uintptr_t value, order wanted, bool may_
     undisturbed scope;
     word &stored = word_at(address);
     /* Relacy lets the later of two stores win. In C11 that takes an order between them. */
-    if (!machine_happened_before_now(std::exchange(stored.last_store, machine_now())) &&
-        !may_be_lost)
-        machine_fail("either of two stores could be the one that lasts", at);
+    if (value != stored.debug_value().value) {
+        for (unsigned thread = 0; thread < MACHINE_ALL_THREADS && !may_be_lost; thread++)
+            if (!machine_happened_before_now({thread, stored.stores[thread]}))
+                machine_fail("either of two stores could be the one that lasts", at);
+        stored.stores = {};
+    }
+    moment when = machine_now();
+    stored.stores[when.thread] = when.time;
     stored.store(next_write(stored, value), relacy_order(wanted), info(at));
     if (wanted == SEQ_CST)
-        note_seq_cst(stored, stored.last_store, true);
+        note_seq_cst(stored, when, true);
 }
 
 uintptr_t machine_cas(const void *address, uintptr_t expected, uintptr_t desired, order wanted,

@@ -49,9 +49,16 @@ void machine_mark_time(void);
 
 /* An atomic word starts each execution with what its address holds, and never writes there. */
 uintptr_t machine_load(const void *word, enum order order, const struct place *place);
-/* Fails on a race with the last store, unless it `may_be_lost`. */
+/* Fails on a race with a store of another value, unless it `may_be_lost`. */
 void machine_store(const void *word, uintptr_t value, enum order order, bool may_be_lost,
                    const struct place *place);
+/* Stores the bits under `mask`. C11 has no such access, so this is what processors do: the store
+ * may wait in a buffer, where its own thread's loads see it beside stale bits. Then it joins the
+ * word's one order of writes. */
+void machine_store_part(const void *word, uintptr_t bits, uintptr_t mask, enum order order,
+                        const struct place *place);
+/* Comes before each access to the word. It empties the buffers that must be, and some others. */
+void machine_settle(const void *word, bool to_write);
 uintptr_t machine_cas(const void *word, uintptr_t expected, uintptr_t desired, enum order order,
                       const struct place *place);
 /* What a read-modify-write would find. Looking orders nothing. */

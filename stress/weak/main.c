@@ -14,12 +14,14 @@ static struct sweep sweep;
 static struct {
     bool is_long, record, as_written, excused;
     uint64_t first, count;
-    const char *scenario, *witnesses, *sources, *sites;
-} request = {.first = 1, .witnesses = WITNESSES, .sources = SOURCES};
+    const char *scenario, *witnesses, *sites;
+} request = {.first = 1, .witnesses = WITNESSES};
 
 static void list_scenarios(void)
 {
-    fputs("Give at most one of the last four.\nScenarios:", stdout);
+    fputs("Give at most one of the last four. But --excused may have --weaken, and then it\n"
+          "also makes those accesses relaxed.\nScenarios:",
+          stdout);
     for (unsigned i = 0; i < scenario_count; i++)
         printf("%s%s", i % 6 ? " " : "\n  ", scenarios[i].name);
     putchar('\n');
@@ -33,10 +35,9 @@ static const struct flag flags[] = {
     {"--scenario", "NAME", "runs only this one; implies --as-written unless --excused",
      .text = &request.scenario},
     {"--orders", "FILE", "where each weakening last failed", .text = &request.witnesses},
-    {"--sources", "DIR", "where to read the comments", .text = &request.sources},
     {"--record", NULL, "also rewrites the --orders file", .given = &request.record},
     {"--as-written", NULL, "weakens nothing", .given = &request.as_written},
-    {"--excused", NULL, "makes all the weakenings that comments excuse, at once",
+    {"--excused", NULL, "makes all the weakenings that marks excuse, at once",
      .given = &request.excused},
     {"--weaken", "TEXT", "finds the need of each access whose name or file holds TEXT",
      .text = &request.sites},
@@ -54,10 +55,10 @@ static void parse(int argc, char **argv)
     static const struct command command = {
         "[OPTION]...",
         "Runs the library under Relacy, then weakens its memory orders one at a time.\n"
-        "A scenario must fail each time, unless a comment at the access says why not.",
+        "A scenario must fail each time, unless a macro of src/atomics.h marks the access.",
         flags, list_scenarios, false};
     flags_parse(&command, argc, argv);
-    if (request.record + request.as_written + request.excused + (request.sites != NULL) > 1)
+    if (request.record + request.as_written + (request.excused || request.sites) > 1)
         errx(2, "give at most one of --record, --as-written, --excused and --weaken");
     if (request.scenario && !scenario_named(request.scenario))
         errx(2, "no scenario \"%s\"; --help lists them", request.scenario);
@@ -70,12 +71,13 @@ static void parse(int argc, char **argv)
         request.count = request.is_long ? LONG : QUICK;
 }
 
-/* Runs the library as written, or with all that `excuses` call harmless. */
-static void require_passes(const struct mark *excuses)
+/* Runs the library as written, or with all that the marks call harmless. */
+static void require_passes(bool excuses)
 {
     struct trial trial = {.first = request.first, .count = request.count};
     for (unsigned site = 0; excuses && site < site_count(); site++)
-        trial.weakenings.of[site] = excuses[site].harmless;
+        trial.weakenings.of[site] =
+            request.sites && is_named(site) ? TO_RELAXED : site_excused(site_numbered(site));
     unsigned passed = 0;
     for (unsigned i = 0; i < scenario_count; i++) {
         trial.scenario = &scenarios[i];
@@ -92,15 +94,14 @@ static void require_passes(const struct mark *excuses)
 
 static bool confirm(void)
 {
-    const struct mark *marks = marks_read(request.sources);
-    require_passes(NULL);
-    bool confirmed = sweep_confirm(&sweep, marks);
+    require_passes(false);
+    bool confirmed = sweep_confirm(&sweep);
     if (request.record)
         witnesses_write(request.witnesses, &sweep.found);
     else if (sweep.searches)
         printf("%u took a search, which --record would save the next run\n", sweep.searches);
     if (confirmed && request.is_long)
-        require_passes(marks);
+        require_passes(true);
     return confirmed;
 }
 
@@ -112,8 +113,8 @@ int main(int argc, char **argv)
     sweep.budget = request.count * SEARCH_FACTOR;
     if (!request.excused && !request.as_written && !request.scenario && !request.sites)
         return !confirm();
-    require_passes(request.excused ? marks_read(request.sources) : NULL);
-    for (unsigned site = 0; request.sites && site < site_count(); site++)
+    require_passes(request.excused);
+    for (unsigned site = 0; request.sites && !request.excused && site < site_count(); site++)
         if (is_named(site))
             sweep_suggest(&sweep, site);
     return 0;

@@ -1,10 +1,10 @@
 #!/bin/sh
-# assoc-weak refuses bad options, a faulty mark, a false excuse and a missing one.
-# usage: refusals.sh PROGRAM SOURCES
+# assoc-weak refuses bad options, a false excuse, and an order that nothing shows a need for.
+# usage: refusals.sh PROGRAM
 set -u
-program=$1 sources=$2
-edited=$(mktemp -d)
-trap 'rm -rf "$edited"' EXIT
+program=$1
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
 
 refuses() {
     status=$1 message=$2
@@ -19,15 +19,6 @@ refuses() {
     esac
 }
 
-# Edits a copy of the tables' sources. No line may move.
-refuses_edit() {
-    cp -r "$sources/." "$edited"
-    find "$edited/table" -name '*.[ch]' -exec sed -i "$1" {} +
-    message=$2
-    shift 2
-    refuses 1 "$message" --sources "$edited" "$@"
-}
-
 refuses 2 "see --help" --unknown
 refuses 2 'unexpected argument' stray
 refuses 2 'takes a number' --executions 0
@@ -36,13 +27,9 @@ refuses 2 'no scenario' --scenario unknown
 refuses 2 "no site's name" --weaken unknown
 refuses 2 'at most one' --as-written --excused
 refuses 2 'every scenario' --record --scenario first-set
-refuses 2 "$edited/missing" --orders "$edited/missing"
-refuses 2 "$edited/missing" --sources "$edited/missing"
-echo nonsense >"$edited/hints"
-refuses 2 'hints:1: expected' --orders "$edited/hints"
+refuses 2 "$scratch/missing" --orders "$scratch/missing"
+echo nonsense >"$scratch/hints"
+refuses 2 'hints:1: expected' --orders "$scratch/hints"
 
-refuses_edit 's|^#include.*|& /* Relaxed would do: it is no access. */|' 'covers no ordered access'
-refuses_edit 's|cas(.*;$|& /* Relaxed would do. */|' 'give the reason'
-refuses_edit 's|^ .*[ (!]cas(.*[^/]$|& /* Relaxed would do: a false claim. */|' \
-    'to replay: assoc-weak --excused' --excused --scenario first-set
-refuses_edit 's|would do||' 'no scenario needs' --executions 1
+refuses 1 'to replay: assoc-weak --excused' --excused --weaken 'cas(' --scenario first-set
+refuses 1 'Add one that does' --orders /dev/null --executions 1

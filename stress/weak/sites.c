@@ -119,6 +119,12 @@ void sites_note_orders(enum order *orders)
     noted = orders;
 }
 
+static const struct site *current_site(void)
+{
+    CHECK(current[machine_self()], "instrument.h does not know this kind of access");
+    return current[machine_self()];
+}
+
 static enum order order_at(const struct site *site, enum atomic_op op, memory_order given)
 {
     enum order written = given == memory_order_acquire   ? ACQUIRE
@@ -132,19 +138,27 @@ static enum order order_at(const struct site *site, enum atomic_op op, memory_or
     return weakenings.of[site->number] == TO_RELAXED ? RELAXED : written;
 }
 
+/* A fence has one weakening, which leaves it out. */
+bool scheduler_keeps_fence(void)
+{
+    return order_at(current_site(), ATOMIC_LIGHT_FENCE, memory_order_acq_rel) != RELAXED;
+}
+
 uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t operand,
                                uintptr_t expected, memory_order given)
 {
     system_step();
-    if (op == ATOMIC_PAUSE)
+    if (op == ATOMIC_LIGHT_FENCE && scheduler_keeps_fence())
+        fake_light_fence();
+    if (op == ATOMIC_PAUSE || op == ATOMIC_LIGHT_FENCE)
         return 0;
+    machine_settle(word, op != ATOMIC_LOAD || !system_is_racing());
     if (op == ATOMIC_LOAD && !system_is_racing())
         return machine_latest(word);
     struct place place = {"a relaxed access", "", 0};
     enum order order = RELAXED;
     if (given != memory_order_relaxed) {
-        const struct site *site = current[machine_self()];
-        CHECK(site, "instrument.h does not know this kind of access");
+        const struct site *site = current_site();
         place = (struct place){names[site->number], site->file, site->line};
         order = order_at(site, op, given);
     }
@@ -155,7 +169,11 @@ uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t o
         machine_store(word, operand, order, given == memory_order_relaxed, &place);
         return 0;
     }
+    if (op == ATOMIC_STORE_PART) {
+        machine_store_part(word, operand, expected, order, &place);
+        return 0;
+    }
     if (op != ATOMIC_CAS)
         expected = machine_latest(word);
-    return machine_cas(word, expected, atomic_update(op, expected, operand), order, &place);
+    return machine_cas(word, expected, atomic_update(op, expected, operand, 0), order, &place);
 }

@@ -8,11 +8,24 @@
 
 enum { MAX_SITES = 256, SITE_NAME_CHARS = 128 };
 
+enum weakening {
+    AS_WRITTEN,
+    WITHOUT_SEQ_CST, /* it still acquires and releases */
+    TO_RELAXED,
+    BY_ARGUMENT, /* only as a mark: its order is needed, though no scenario shows it */
+};
+
 struct site {
     const char *function, *access, *file; /* the file's path within src/ */
     unsigned line;
-    unsigned number; /* the same in every source file that includes the site */
+    enum weakening mark; /* what the macro around it calls harmless, with all that is milder */
+    unsigned number;     /* the same in every source file that includes the site */
 };
+
+static inline enum weakening site_excused(const struct site *site)
+{
+    return site->mark == BY_ARGUMENT ? AS_WRITTEN : site->mark;
+}
 
 /* Numbers the sites. */
 void sites_init(void);
@@ -25,12 +38,6 @@ const char *site_name(unsigned number);
 /* These bracket an access, whose arguments may hold another. */
 struct site *site_enter(struct site *site);
 void site_leave(struct site *const *outer);
-
-enum weakening {
-    AS_WRITTEN,
-    WITHOUT_SEQ_CST, /* it still acquires and releases */
-    TO_RELAXED,
-};
 
 const char *weakening_name(enum weakening weakening);
 

@@ -111,24 +111,24 @@ static void advise(const struct sweep *sweep, unsigned number, enum weakening we
 {
     const struct site *site = site_numbered(number);
     printf("src/%s:%u: no scenario %s %s\n"
-           "  Add one that does, or weaken the order, or say there why \"%s would do\".\n",
+           "  Add one that does, or weaken the order, or wrap it in %s_WOULD_DO.\n",
            site->file, site->line,
            as_written(sweep, number) == RELAXED ? "reaches"
            : weakening == TO_RELAXED            ? "needs any order of"
                                                 : "needs seq_cst of",
-           site_name(number), weakening_name(weakening));
+           site_name(number), weakening == TO_RELAXED ? "RELAXED" : "ACQ_REL");
 }
 
-bool sweep_confirm(struct sweep *sweep, const struct mark *marks)
+bool sweep_confirm(struct sweep *sweep)
 {
     unsigned needs[TO_RELAXED + 1] = {0}, argued = 0, unexplained = 0;
     for (unsigned site = 0; site < site_count(); site++) {
-        struct mark mark = marks[site];
-        argued += mark.by_argument;
-        enum weakening harmless =
-            mark.by_argument ? AS_WRITTEN : unnoticed(sweep, site, mark.harmless);
+        enum weakening excused = site_excused(site_numbered(site));
+        bool by_argument = site_numbered(site)->mark == BY_ARGUMENT;
+        argued += by_argument;
+        enum weakening harmless = by_argument ? AS_WRITTEN : unnoticed(sweep, site, excused);
         needs[harmless]++;
-        if (harmless != mark.harmless) {
+        if (harmless != excused) {
             advise(sweep, site, harmless);
             unexplained++;
         }

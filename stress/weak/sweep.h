@@ -3,7 +3,6 @@
 #ifndef WEAK_SWEEP_H
 #define WEAK_SWEEP_H
 
-#include "marks.h"
 #include "witnesses.h"
 
 struct sweep {
@@ -15,7 +14,7 @@ struct sweep {
 };
 
 /* Prints a line for each weakening that no mark excuses, and says whether every one was noticed. */
-bool sweep_confirm(struct sweep *sweep, const struct mark *marks);
+bool sweep_confirm(struct sweep *sweep);
 
 /* Prints what the scenarios need of one site, whatever its mark says. */
 void sweep_suggest(struct sweep *sweep, unsigned site);

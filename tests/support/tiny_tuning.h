@@ -18,7 +18,7 @@
  * rebuild and so would hide a livelock. */
 extern struct knobs {
     uintptr_t seed, hash_mask;
-    unsigned patience, wear_limit, shrink_floor;
+    unsigned patience, wear_limit, shrink_floor, private_after;
 } knobs;
 
 #define ASSOC_SEED knobs.seed
@@ -29,6 +29,7 @@ extern struct knobs {
 #define ASSOC_BACKOFF_LIMIT 1
 #define ASSOC_WEAR_LIMIT knobs.wear_limit
 #define ASSOC_SHRINK_FLOOR knobs.shrink_floor
+#define ASSOC_PRIVATE_AFTER knobs.private_after
 #define ASSOC_SPLIT_GROUPS 3
 #define ASSOC_PRUNE_PERIOD 1
 #define HEAP_BINS 2

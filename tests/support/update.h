@@ -5,8 +5,11 @@
 #include <atomics.h>
 
 /* What a write leaves in a word that held `old`. A CAS is taken to succeed. */
-static inline uintptr_t atomic_update(enum atomic_op op, uintptr_t old, uintptr_t operand)
+static inline uintptr_t atomic_update(enum atomic_op op, uintptr_t old, uintptr_t operand,
+                                      uintptr_t expected)
 {
+    if (op == ATOMIC_STORE_PART)
+        return (old & ~expected) | operand;
     return op == ATOMIC_ADD   ? old + operand
            : op == ATOMIC_OR  ? old | operand
            : op == ATOMIC_AND ? old & operand

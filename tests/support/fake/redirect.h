@@ -7,6 +7,7 @@
 #define _Thread_local __attribute__((section("thread_locals")))
 
 #define aligned_alloc fake_aligned_alloc
+#define mmap fake_mmap
 #define pthread_atfork fake_pthread_atfork
 #define pthread_key_create fake_pthread_key_create
 #define pthread_setspecific fake_pthread_setspecific

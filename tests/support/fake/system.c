@@ -6,9 +6,16 @@
 #include <memory/grace.h>
 #include <memory/locks.h>
 #include <memory/os.h>
+#if __has_include(<memory/membarrier.h>)
+#include <memory/membarrier.h>
+#else
+bool assoc_membarrier_works(void);
+bool assoc_membarrier(void);
+#endif
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { LOCAL_BYTES = 128, LONG_MICROSECONDS = 100 * 1000 };
 
@@ -33,8 +40,9 @@ static struct world {
     } spawned;
     unsigned brief_heaps_begun, brief_heaps_ended;
     bool locked[LOCKS];
-    unsigned apart;
-    char grace_began, section_ended; /* only their addresses matter */
+    unsigned apart, membarriers;
+    bool membarrier_refused;
+    char grace_began, section_ended, fence_began, fence_passed; /* only their addresses matter */
 } world;
 
 static struct thread *self(void)
@@ -278,7 +286,51 @@ bool assoc_grace_leave_fork_to_host(void)
     return true;
 }
 
+/* Asymmetric fences. Of any light fence and any membarrier, one happens before the other. Light
+ * fences are not ordered among themselves. */
+
+void fake_light_fence(void)
+{
+    scheduler_release(&world.fence_passed);
+    scheduler_acquire(&world.fence_began);
+}
+
+bool assoc_membarrier_works(void)
+{
+    return !world.membarrier_refused;
+}
+
+/* If the system refuses the real one, that waits instead. So it is a fence either way. */
+bool assoc_membarrier(void)
+{
+    scheduler_offer_switch();
+    scheduler_note("membarrier");
+    world.membarriers++;
+    if (scheduler_keeps_fence()) {
+        scheduler_release(&world.fence_began);
+        scheduler_acquire(&world.fence_passed);
+    }
+    return assoc_membarrier_works();
+}
+
+void fake_refuse_membarrier(void)
+{
+    world.membarrier_refused = true;
+}
+
+unsigned fake_membarriers(void)
+{
+    return world.membarriers;
+}
+
 /* The rest. */
+
+void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset)
+{
+    (void)address, (void)protection, (void)file, (void)offset;
+    CHECK(flags & MAP_ANONYMOUS, "the fake system has no files");
+    return memset(scheduler_allocate(size), 0, size);
+}
 
 void *aligned_alloc(size_t alignment, size_t size)
 {

@@ -1,6 +1,6 @@
 /* What the library finds beneath it under either scheduler: threads and their variables, and locks,
- * futexes and grace periods in place of locks, os, pace and grace. Each orders no more than the
- * real one promises to. No time passes: a wait that could time out does so at once. */
+ * futexes, fences and grace periods in place of the real ones in src/memory. Each orders no more
+ * than the real one promises to. No time passes: a wait that could time out does so at once. */
 #ifndef SUPPORT_FAKE_SYSTEM_H
 #define SUPPORT_FAKE_SYSTEM_H
 
@@ -28,6 +28,13 @@ bool fake_in_section(void);
 void fake_refuse_threads(void);
 bool fake_refused_a_thread(void);
 
+/* The other half of assoc_membarrier(). */
+void fake_light_fence(void);
+/* From now on the system refuses membarrier. */
+void fake_refuse_membarrier(void);
+/* How often the library has called it in this run. */
+unsigned fake_membarriers(void);
+
 /* Lives the life of a heap that the library's thread serves, in a run whose stores are manual. In
  * such a run the idle thread never times out, so a wake that goes missing is a deadlock. */
 void fake_live_a_brief_heap(const assoc_config *config, bool collects);
@@ -50,6 +57,8 @@ bool scheduler_may_wait(void);
 /* A release happens before every later acquire of the same address. */
 void scheduler_release(const void *address);
 void scheduler_acquire(const void *address);
+/* False leaves this membarrier out, to see whether it is needed. */
+bool scheduler_keeps_fence(void);
 /* Memory that the library need not give back. */
 void *scheduler_allocate(size_t size);
 /* A literal, for the trace. */
