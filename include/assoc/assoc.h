@@ -228,6 +228,34 @@ assoc_status assoc_visit(assoc_store *store, const void *object, assoc_visitor v
 void assoc_visit_stopped(assoc_store *store, const void *object, assoc_visitor visitor,
                          void *argument);
 
+/* What assoc_sweep is to do with an entry. Any other number counts as ASSOC_KEEP. */
+typedef enum {
+    ASSOC_KEEP,
+    ASSOC_REMOVE, /* clear the key, if it still holds the value shown, and release that value */
+    ASSOC_STOP,   /* keep the entry, and end the sweep */
+} assoc_verdict;
+
+/* Receives one entry, with its policy as it was set, and decides what becomes of it. */
+typedef assoc_verdict (*assoc_judge)(void *argument, void *object, const void *key, void *value,
+                                     assoc_policy policy);
+
+/* Shows `judge` the entries of one part of the store, and removes those that it condemns. Part 0 of
+ * 1 is the whole store. For a given `parts`, an address belongs to the same part for the life of
+ * the store, and the parts are about equal, so threads or time slices can share out a sweep.
+ *
+ * An entry that is there throughout is shown at least once, and exactly once if nothing else
+ * writes. An owned value, or a weak entry's target, stays alive until the verdict has been carried
+ * out. Dead weak entries are removed without being shown. ASSOC_SYSTEM entries are shown too, and
+ * `forbids` is not asked. An object that the sweep empties gets first_association at its next set,
+ * unless that set overlaps the sweep. The judge may block, call the store and throw.
+ * Status:    ASSOC_INVALID for a NULL store or judge, or unless `part` is less than `parts`.
+ * Progress:  lock-free; O(the part's entries), plus a table or two.
+ * Ordering:  each entry is read as by assoc_get_retained, and each removal is linearizable.
+ * Callbacks: retain and release around each owned value, and release for each one removed; for a
+ *            weak entry, weak_load and weak_destroy. A release may be the value's last. */
+assoc_status assoc_sweep(assoc_store *store, size_t part, size_t parts, assoc_judge judge,
+                         void *argument);
+
 /* A collector's sweep, which may race anything. Asks `is_dead` at least once about each entry that
  * is there throughout, of one object or (NULL) of all. On true it clears the key, if that still
  * holds the value shown, and releases the value. ASSOC_SYSTEM entries go too, and `forbids` is not
