@@ -22,19 +22,19 @@ add_library(bench_harness STATIC
 target_include_directories(bench_harness PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(bench_harness PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 
-foreach(program check instructions latency sharing throughput)
+foreach(program calls check instructions latency sharing throughput)
   add_executable(bench_${program} measure/${program}.c)
   target_link_libraries(bench_${program} PRIVATE bench_harness)
 endforeach()
 add_library(bench_experiment OBJECT measure/experiment.c)
 target_link_libraries(bench_experiment PUBLIC bench_harness)
-foreach(program growth hosts memory readers writers)
+foreach(program growth hosts membarrier memory readers writers)
   add_executable(bench_${program} measure/${program}.c)
   target_link_libraries(bench_${program} PRIVATE bench_experiment)
 endforeach()
 target_sources(bench_throughput PRIVATE measure/shim.cpp)
 target_link_libraries(bench_throughput PRIVATE benchmark::benchmark)
-set_target_properties(bench_sharing bench_writers PROPERTIES ENABLE_EXPORTS ON)
+set_target_properties(bench_membarrier bench_sharing bench_writers PROPERTIES ENABLE_EXPORTS ON)
 
 # libraries.txt tells the driver each contender's name, target and file.
 get_directory_property(targets BUILDSYSTEM_TARGETS)

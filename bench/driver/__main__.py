@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from . import manual, sharing
-from .build import build, configure, set_up
+from .build import build, build_releases, configure, set_up
 from .options import Options, parse_options
 from .results import Results
 from .runner import run_tasks
@@ -16,7 +16,8 @@ from .setting import describe
 def measure(options: Options) -> Results:
     load = os.getloadavg()[0]
     configure(options)
-    libraries = build(options.contenders, options.sections) | options.libraries
+    libraries = build(options.contenders, options.sections)
+    libraries |= build_releases(options.releases) | options.libraries
     results = Results(describe(options, load))
     for name in options.sections:
         used = build([*sharing.COUNTED.values()], []) if name == sharing.SECTION else libraries
@@ -24,10 +25,12 @@ def measure(options: Options) -> Results:
     return results
 
 
-def check_saved(results: Results) -> None:
+def check_saved(results: Results, for_manual: bool) -> None:
     """Before anything is written: a run that was edited may lack a sample that a table needs."""
     try:
         report(results)
+        if for_manual:
+            manual.rewritten(results)
     except (ArithmeticError, LookupError, ValueError) as error:
         sys.exit(f"ci/bench: the saved run is incomplete: {error}")
 
@@ -36,7 +39,7 @@ def main() -> None:
     options = parse_options()
     folders = [folder for folder in (options.charts, options.manual and manual.CHARTS) if folder]
     if options.saved:
-        check_saved(options.saved)
+        check_saved(options.saved, options.manual)
     if folders:
         set_up("bench-charts")
     results = options.saved or measure(options)

@@ -59,11 +59,17 @@ RACE_FREE_WORKLOADS = [
 ]
 
 SECTION_NAMES = [
-    "throughput", "instructions", "latency", "memory", "growth", "writers", "readers", "hosts",
-    "sharing",
+    "throughput", "sizes", "calls", "instructions", "membarrier", "latency", "memory", "growth",
+    "writers", "readers", "hosts", "sharing",
 ]
+# Every other section runs the program of its own name.
+PROGRAMS = {"sizes": ["throughput", "memory"]}
 # Other work on the machine cannot change these figures, so their programs run side by side.
-COUNTED_SECTIONS = ["instructions", "sharing"]
+COUNTED_SECTIONS = ["calls", "instructions", "sharing"]
+
+OBJECT_COUNTS = [100, 300, 1_000, 3_000, 10_000, 30_000, 100_000, 300_000, 1_000_000]
+
+RELEASES = {"0.1.0": "d792b93", "0.2.0": "c01e72f"}  # each one's commit, and the latest last
 
 SUBJECT = "libassoc"
 LOCKS = ["spinlock", "backoff", "mutex", "striped", "striped_mutex"]

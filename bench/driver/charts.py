@@ -7,8 +7,9 @@ from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 
-from . import latency, memory, overview, throughput
+from . import latency, memory, overview, sizes, throughput
 from .catalog import LIMIT, RIVALS, SUBJECT, WORKLOADS
 from .results import Case, Results
 from .table import counted, number
@@ -101,10 +102,10 @@ def memory_chart(results: Results) -> Any:
     figure, all_axes = panels(2, 2, memory.footprint_title(results))
     names = results.contenders(memory.SECTION)
     for measure, title, axes in zip(memory.MEASURES, ["in use from malloc", "resident"], all_axes):
-        sizes = [memory.footprint(results, name, measure) for name in names]
+        held = [memory.footprint(results, name, measure) for name in names]
         colours = [COLOURS.get(name, OTHER_COLOUR) for name in names]
-        bars = axes.barh(names, [size or 0 for size in sizes], color=colours)
-        labels = ["own allocator" if size is None else number(size) for size in sizes]
+        bars = axes.barh(names, [size or 0 for size in held], color=colours)
+        labels = ["own allocator" if size is None else number(size) for size in held]
         axes.bar_label(bars, labels, padding=3)
         axes.set(title=title, xmargin=0.12)
         axes.invert_yaxis()
@@ -122,6 +123,27 @@ def keys_chart(results: Results) -> Any:
     axes.set(xticks=list(curves[SUBJECT]), xlabel="keys", ylim=(0, None))
     axes.grid(axis="y", alpha=0.3)
     add_legend(figure, axes)
+    return figure
+
+
+def sizes_chart(results: Results) -> Any:
+    timed = results.threads(sizes.SECTION)[:2] if sizes.curve(results, "get", SUBJECT) else []
+    title = f"Gets and memory, by the number of objects ({results.setting['processor']})"
+    figure, (*rate_axes, memory_axes) = panels(len(timed) + 1, 3, title, height=2.7)
+    for who in results.contenders(sizes.SECTION):
+        for threads, axes in zip(timed, rate_axes):
+            cases = sizes.curve(results, "get", who, threads)
+            rates = [throughput.rate(results, case) for case in cases.values()]
+            axes.plot(list(cases), rates, **line_style(who))
+            axes.set(title=f"million gets a second, {counted(threads, 'thread')}")
+        curve = sizes.bytes_each(results, who)
+        memory_axes.plot(list(curve), list(curve.values()), **line_style(who))
+    memory_axes.set(title="resident bytes an object")
+    for axes in *rate_axes, memory_axes:
+        axes.set(xscale="log", xlabel="objects", ylim=(0, None))
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.grid(axis="y", alpha=0.3)
+    add_legend(figure, memory_axes)
     return figure
 
 
@@ -157,6 +179,7 @@ def draw(results: Results, folder: Path) -> None:
     rcParams.update({"axes.spines.top": False, "axes.spines.right": False})
     charts = {
         throughput.SECTION: throughput_chart,
+        sizes.SECTION: sizes_chart,
         latency.SECTION: latency_chart,
         memory.SECTION: memory_chart,
     }

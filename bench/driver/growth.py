@@ -12,7 +12,7 @@ from .table import Table, against, number, size
 from .throughput import RATE
 
 SECTION = "growth"
-LARGEST_STORE = 10_000_000
+LARGEST_STORE, LARGEST_TIMED_STORE = 10_000_000, 2_000_000
 SIZES = {
     "objects": [1_000, 10_000, 100_000, 1_000_000],
     "keys": [100, 1_000, 10_000, 100_000],
@@ -24,12 +24,11 @@ def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Job]:
     def job(name: str, amount: int, contender: str = SUBJECT) -> Job:
         return experiment(SECTION, name, amount, contender, libraries[contender])
 
-    largest = options.shrunk(LARGEST_STORE)
-    yield job("largest", largest)
-    for contender in SUBJECT, "spinlock", "striped":
-        if contender in libraries:
-            yield job("slowest", largest, contender)
+    yield job("largest", options.shrunk(LARGEST_STORE))
     for _ in range(options.slow_rounds):
+        for contender in SUBJECT, "spinlock", "striped":
+            if contender in libraries:
+                yield job("slowest", options.shrunk(LARGEST_TIMED_STORE), contender)
         for name, amounts in (SIZES | {"stride": STRIDES}).items():
             yield from (job(name, amount) for amount in amounts)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from .catalog import BUILD, SUBJECT
+from .catalog import BUILD
 from .options import Options
 from .results import Case, Results
 from .runner import Job, finish
@@ -14,25 +14,38 @@ STEPS = 8192
 PROFILES = BUILD / "callgrind"
 
 
-class Count(Job):
-    """Leaves its profile behind, for callgrind_annotate."""
+def profile_of(job: Job) -> Path:
+    return PROFILES / f"{job.case.name}.{job.case.contender}"
 
+
+def callgrind(job: Job, function: str, *flags: str) -> str:
+    """Returns what the job printed. Its profile stays behind, for callgrind_annotate."""
+    PROFILES.mkdir(exist_ok=True)
+    tool = ["valgrind", "-q", "--tool=callgrind", "--dump-instr=yes", "--collect-bus=yes", *flags]
+    tool += [f"--toggle-collect={function}", f"--callgrind-out-file={profile_of(job)}"]
+    with job.started(*tool) as (process, output):
+        finish(process)
+        output.seek(0)
+        return output.read().decode()
+
+
+def totals(profile: Path) -> tuple[int, int]:
+    """All instructions, and the locked ones. Callgrind leaves out a last count of zero."""
+    every, locked, *_ = *profile.read_text().rpartition("totals:")[2].split(), "0"
+    return int(every), int(locked)
+
+
+class Count(Job):
     def run(self, results: Results) -> None:
-        PROFILES.mkdir(exist_ok=True)
-        profile = PROFILES / f"{self.case.name}.{self.case.contender}"
-        tool = ["valgrind", "-q", "--tool=callgrind", "--toggle-collect=counted_steps*"]
-        with self.started(*tool, "--dump-instr=yes", f"--callgrind-out-file={profile}") as started:
-            finish(started[0])
-        total = profile.read_text().rpartition("totals:")[2]
-        results.add(self.case, {"per_step": int(total) / STEPS})
+        callgrind(self, "counted_steps*")
+        results.add(self.case, {"per_step": totals(profile_of(self))[0] / STEPS})
 
 
 def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Job]:
     """get_1m runs the instructions of get, and would take minutes to fill."""
-    usual = [SUBJECT, "spinlock", *options.libraries]
     for name in options.workloads:
-        for contender, library in libraries.items():
-            if name != "get_1m" and (options.named_contenders or contender in usual):
+        for contender, library in options.chosen(libraries, ["spinlock"]).items():
+            if name != "get_1m":
                 yield Count(Case(SECTION, name, contender), SECTION, library, [name, STEPS])
 
 

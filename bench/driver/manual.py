@@ -26,8 +26,6 @@ def rewritten(results: Results) -> dict[str, str]:
         "standings": overview.standings(results),
         "setting": [Table("", ["item", "setting"], setting, 2)],
         "workloads": [Table("Objects and keys are drawn at random.", ["name", "work"], works, 2)],
-        "summary": throughput.summary(results),
-        "losses": [throughput.losses(results)],
         "throughput": throughput.comparisons(results),
     }
 

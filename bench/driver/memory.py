@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from .catalog import LIMIT, SUBJECT
+from .catalog import CONTENDERS, LIMIT, SUBJECT
 from .options import Options
 from .results import Case, Results
 from .runner import Job, experiment
@@ -11,7 +11,8 @@ from .table import Table, counted, number, size
 
 SECTION = "memory"
 OBJECTS, SOME_OBJECTS = 1_000_000, 200_000
-KEY_COUNTS = [1, 2, 3, 4, 5, 6, 8, 13, 16]
+MOST_ROUNDS = 5
+KEY_COUNTS = range(1, 17)
 MEASURES = ["in_use", "resident"]
 CHURNS = {"addresses": "addresses", "keys": "keys on one object"}
 SAME_TABLES = ["backoff", "mutex", "striped_mutex", LIMIT]  # as spinlock's or striped's
@@ -19,14 +20,21 @@ BY_KEYS = [SUBJECT, "striped", "g_dataset"]
 NOT_FROM_MALLOC = ["tbb"]
 
 
+def rounds(options: Options, contender: str) -> int:
+    """libassoc's hash seed moves its memory by a few percent. The rivals have no seed."""
+    return min(options.slow_rounds, MOST_ROUNDS) if contender == SUBJECT else 1
+
+
 def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Job]:
-    """One round: memory does not drift as time does."""
     for who, library in libraries.items():
         if who not in SAME_TABLES:
             arguments: list[str | int] = ["footprint", options.shrunk(OBJECTS)]
-            yield Job(Case(SECTION, "footprint", who), SECTION, library, arguments)
-        if who in BY_KEYS or who in options.libraries:
-            yield from (experiment(SECTION, "with_keys", keys, who, library) for keys in KEY_COUNTS)
+            job = Job(Case(SECTION, "footprint", who), SECTION, library, arguments)
+            yield from [job] * rounds(options, who)
+        if who in BY_KEYS or who not in CONTENDERS:
+            for keys in KEY_COUNTS:
+                job = experiment(SECTION, "with_keys", keys, who, library)
+                yield from [job] * rounds(options, who)
     yield experiment(SECTION, "replaced", options.shrunk(SOME_OBJECTS), SUBJECT, libraries[SUBJECT])
     for churn in CHURNS:
         for threads in 1, 2:
@@ -80,8 +88,9 @@ def tables(results: Results) -> Iterator[Table]:
     if curves := by_keys(results):
         yield Table(
             f"Resident bytes for each of {SOME_OBJECTS:,} objects, by its number of keys.",
-            ["contender", *map(str, curves[SUBJECT])],
-            [[who, *map(number, curve.values())] for who, curve in curves.items()],
+            ["keys", *curves],
+            [[str(n), *(number(curve[n]) for curve in curves.values())] for n in curves[SUBJECT]],
+            0,
         )
     header, rows = ["in use", "resident"], []
     for contender in results.contenders(SECTION):

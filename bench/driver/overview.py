@@ -1,15 +1,20 @@
 """The few figures that the README and the first page on performance give."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from math import log10
 from statistics import geometric_mean
 
-from . import memory
+from . import sizes
 from .catalog import RIVALS, SUBJECT
 from .results import Results
 from .table import Table, counted, number
-from .throughput import SECTION, fastest, lead_over, other_builds, over_rivals
+from .throughput import SECTION, lead_over, over_rivals
 
 LEVEL = 0.05  # a ratio this near to 1 is within the noise
+STATISTICS: dict[str, Callable[[list[float]], float]] = {
+    "geometric mean": geometric_mean,
+    "worst": min,
+}
 
 
 def standing(lead: float) -> str:
@@ -43,40 +48,54 @@ def standings(results: Results) -> Iterator[Table]:
     )
 
 
-def headline(results: Results) -> Iterator[Table]:
-    counts, names = shown_threads(results), results.names(SECTION)
+def over_spinlock(results: Results) -> Iterator[Table]:
+    """The least and the greatest lead, over stores of every size."""
 
-    def leads(threads: int, among: list[str], some: list[str]) -> list[float]:
-        others = (fastest(results, name, threads, among) for name in some)
-        return [lead_over(results, other) for other in others if other]
+    def span(name: str, threads: int) -> str:
+        cases = sizes.curve(results, name, "spinlock", threads).values()
+        leads = [lead_over(results, case) for case in cases]
+        return f"{number(min(leads))}x to {number(max(leads))}x"
 
-    def row(title: str, among: list[str], some: list[str]) -> list[str]:
-        each = (leads(threads, among, some) for threads in counts)
-        return [title, *(f"{number(geometric_mean(one))}x" if one else "-" for one in each)]
+    if objects := sizes.curve(results, "get", "spinlock"):
+        counts = results.threads(sizes.SECTION)[:2]
+        titles = {"get": "a borrowed get", "retained": "a retaining get", "replace": "a set"}
+        yield Table(
+            "Throughput as a multiple of a table under one spinlock, in stores of "
+            f"{min(objects):,} to {max(objects):,} objects:",
+            ["call", *(counted(threads, "thread") for threads in counts)],
+            [[title, *(span(name, n) for n in counts)] for name, title in titles.items()],
+        )
 
-    def worst(threads: int) -> str:
-        lead, name = min((lead, name) for name, (lead, _) in over_rivals(results, threads).items())
-        return f"{number(lead)}x (`{name}`)"
 
-    rivals = [rival for rival in RIVALS if rival in results.contenders(SECTION)]
-    everything = f"geometric mean of {counted(len(names), 'workload')}"
-    rows = [
-        row("a global spinlock, for gets", ["spinlock"], ["get"]),
-        row("a global spinlock, for sets", ["spinlock"], ["replace"]),
-        row(f"the fastest of {len(rivals)} locks and maps, for gets", rivals, ["get"]),
-        row("the same, for sets", rivals, ["replace"]),
-        row(f"the same, {everything}", rivals, names),
-        ["the same, at worst", *map(worst, counts)],
-        *(row(f"{build}, {everything}", [build], names) for build in other_builds(results)),
-    ]
-    yield Table("", ["libassoc's throughput over", *(counted(n, "thread") for n in counts)], rows)
+def over_fastest_rival(results: Results) -> Iterator[Table]:
+    def title(threads: int) -> str:
+        shared = f", sharing {counted(results.cores(), 'core')}" * (threads > results.cores())
+        return counted(threads, "thread") + shared
 
-    if curves := memory.by_keys(results):
-        some_keys = [1, 2, 4, 8, 16]
-        titles = {SUBJECT: SUBJECT, "striped": "a locked table", "g_dataset": "GLib's `g_dataset`"}
-        rows = [
-            [title, *(number(curves[who][keys]) for keys in some_keys)]
-            for who, title in titles.items()
-            if who in curves
-        ]
-        yield Table("", ["bytes an object, with", *(counted(n, "key") for n in some_keys)], rows)
+    counts = shown_threads(results)
+    leads = [[lead for lead, _ in over_rivals(results, n).values()] for n in counts]
+    rivals = len(set(RIVALS) & set(results.contenders(SECTION)))
+    workloads = counted(len(results.names(SECTION)), "workload")
+    yield Table(
+        f"As a multiple of the fastest of {rivals} locked tables and concurrent maps:",
+        [f"in {workloads}", *map(title, counts)],
+        [
+            [name, *(f"{number(statistic(each))}x" for each in leads)]
+            for name, statistic in STATISTICS.items()
+        ],
+    )
+
+
+def bytes_an_object(results: Results) -> Iterator[Table]:
+    titles = {SUBJECT: SUBJECT, "spinlock": "the locked table"}
+    curves = {title: sizes.bytes_each(results, who) for who, title in titles.items()}
+    if decades := [objects for objects in curves[SUBJECT] if log10(objects).is_integer()]:
+        yield Table(
+            "Resident bytes an object, with two keys each:",
+            ["objects", *(f"{objects:,}" for objects in decades)],
+            [[title, *(f"{curve[n]:,.0f}" for n in decades)] for title, curve in curves.items()],
+        )
+
+
+def headline(results: Results) -> list[Table]:
+    return [*over_spinlock(results), *over_fastest_rival(results), *bytes_an_object(results)]

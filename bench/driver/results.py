@@ -1,6 +1,7 @@
 """The samples of one run, as they are kept in JSON, and the statistics taken from them."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from statistics import median
@@ -58,6 +59,12 @@ class Results:
 
     def threads(self, section: str) -> list[int]:
         return sorted({case.threads for case in self.cases(section)})
+
+    def cores(self) -> int:
+        match = re.search(r"(\d+) cores", self.setting["processor"])
+        if not match:
+            raise ValueError("it does not give the processor's cores")
+        return int(match[1])
 
     def save(self, path: Path) -> None:
         cases = [asdict(case) | {"figures": figures} for case, figures in self.samples.items()]

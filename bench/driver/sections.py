@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from . import growth, hosts, instructions, latency, memory, readers, sharing, throughput, writers
+from . import calls, growth, hosts, instructions, latency, membarrier, memory, readers, sharing
+from . import sizes, throughput, writers
 from .options import Options
 from .results import Results
 from .runner import Task
@@ -19,7 +20,10 @@ class Section(Protocol):
 
 SECTIONS: dict[str, Section] = {
     throughput.SECTION: throughput,
+    sizes.SECTION: sizes,
+    calls.SECTION: calls,
     instructions.SECTION: instructions,
+    membarrier.SECTION: membarrier,
     latency.SECTION: latency,
     memory.SECTION: memory,
     growth.SECTION: growth,

@@ -33,6 +33,7 @@ def describe(options: Options, load: float) -> dict[str, str]:
         "compiler": output(compiler, "--version").splitlines()[0],
         "flags": found(r"^CMAKE_C_FLAGS_RELEASE:\w+=(.*)", cache),
         "rounds": f"{options.rounds} of {run_length(options, 1)} ms; "
-        f"{options.slow_rounds} for latency and most other times",
+        f"{options.crowded_rounds} of {run_length(options, CORES + 1)} ms with more threads than "
+        f"cores; {options.slow_rounds} of all else that varies",
         "load before the run": f"{load:.1f}",
     } | ({"shrunk": f"{options.shrink} times"} if options.shrink > 1 else {})

@@ -14,6 +14,8 @@ SECTION = "throughput"
 RATE = "calls_per_second"
 # A process keeps the luck of its addresses and its hash seed, so it runs only so many rounds.
 ROUNDS_IN_A_PROCESS = 4
+SLOW_TO_FILL = 100_000  # a store of so many objects is filled once, for all its rounds
+CELLS = "million calls a second (and libassoc's multiple of that)."
 
 
 def run_length(options: Options, threads: int) -> int:
@@ -21,26 +23,32 @@ def run_length(options: Options, threads: int) -> int:
     return options.milliseconds or (40 if threads > CORES else 4)
 
 
-def races(options: Options, libraries: dict[str, Path], name: str, threads: int) -> Iterator[Race]:
-    length = run_length(options, threads)
-    rounds = -(-options.rounds // 7) if threads > CORES else options.rounds
-    at_once = rounds if name == "get_1m" else ROUNDS_IN_A_PROCESS  # that one is slow to fill
+def races(
+    options: Options, libraries: dict[str, Path], case: Case, workload: str, objects: int = 0
+) -> Iterator[Race]:
+    """Measures the case on every contender. `objects` is the size of a store that may be large."""
+    threads, length = case.threads, run_length(options, case.threads)
+    rounds = options.crowded_rounds if threads > CORES else options.rounds
+    at_once = rounds if objects >= SLOW_TO_FILL else ROUNDS_IN_A_PROCESS
+    is_race_free = threads == 1 or workload.partition(":")[0] in RACE_FREE_WORKLOADS
     for seed, done in enumerate(range(0, rounds, at_once), 1):
         turns = min(at_once, rounds - done)
-        arguments: list[str | int] = [name, threads, length, seed, turns]
+        arguments: list[str | int] = [workload, threads, length, seed, turns]
         whole = length * turns * len(libraries)
         racers = [
-            Job(Case(SECTION, name, contender, threads), SECTION, library, arguments, whole)
+            Job(replace(case, contender=contender), SECTION, library, arguments, whole)
             for contender, library in libraries.items()
-            if contender != LIMIT or threads == 1 or name in RACE_FREE_WORKLOADS
+            if contender != LIMIT or is_race_free
         ]
         yield Race(racers, turns)
 
 
 def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Race]:
     for name in options.workloads:
+        objects = 1_000_000 if name == "get_1m" else 0
         for threads in options.threads:
-            yield from races(options, libraries, name, threads)
+            case = Case(SECTION, name, SUBJECT, threads)
+            yield from races(options, libraries, case, name, objects)
 
 
 def lead_over(results: Results, other: Case) -> float:
@@ -65,23 +73,24 @@ def over_rivals(results: Results, threads: int) -> dict[str, tuple[float, str]]:
 
 
 def other_builds(results: Results) -> list[str]:
-    """Those that --library added."""
+    """Those that --releases and --library added."""
     return [name for name in results.contenders(SECTION) if name not in CONTENDERS]
 
 
-def comparison(results: Results, threads: int, others: list[str]) -> Table:
-    def cell(case: Case) -> str:
-        if case not in results.samples:
-            return "-"
-        lead = "" if case.contender == SUBJECT else f" ({number(lead_over(results, case))}x)"
-        return number(rate(results, case)) + lead
+def cell(results: Results, case: Case) -> str:
+    if case not in results.samples:
+        return "-"
+    lead = "" if case.contender == SUBJECT else f" ({number(lead_over(results, case))}x)"
+    return number(rate(results, case)) + lead
 
+
+def comparison(results: Results, threads: int, others: list[str]) -> Table:
     columns = [SUBJECT, *others]
     return Table(
-        f"{counted(threads, 'thread')}: million calls a second (and libassoc's multiple of that).",
+        f"{counted(threads, 'thread')}: {CELLS}",
         ["workload", *columns],
         [
-            [name, *(cell(Case(SECTION, name, contender, threads)) for contender in columns)]
+            [name, *(cell(results, Case(SECTION, name, who, threads)) for who in columns)]
             for name in results.names(SECTION)
         ],
     )
@@ -115,18 +124,6 @@ def summary(results: Results) -> list[Table]:
     caption += f" The rivals are {', '.join(rivals)}." if rivals else ""
     header = ["workload", *(f"{title}, {counted(n, 'thread')}" for title, n in columns)]
     return [Table(caption, header, rows)] if columns else []
-
-
-def losses(results: Results) -> Table:
-    others = [name for name in results.contenders(SECTION) if name not in (SUBJECT, LIMIT)]
-    rows = []
-    for threads in results.threads(SECTION):
-        for name in results.names(SECTION):
-            leads = [(lead_over(results, Case(SECTION, name, who, threads)), who) for who in others]
-            if lost := [f"{who} {number(lead)}x" for lead, who in sorted(leads) if lead < 0.995]:
-                rows.append([str(threads), name, ", ".join(lost)])
-    caption = "Every case where a thread-safe contender was faster, with libassoc's multiple of it."
-    return Table(caption, ["threads", "workload", "behind"], rows or [["-", "-", "none"]], 3)
 
 
 def tables(results: Results) -> Iterator[Table]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .catalog import SUBJECT
-from .growth import LARGEST_STORE
 from .options import Options
 from .results import Results
 from .runner import Job, experiment
@@ -13,18 +12,19 @@ from .table import Table, against, duration, size
 SECTION = "writers"
 SMALL_STORE = 1_000
 SIZES = {
-    "one_key": LARGEST_STORE,
+    "one_key": 1_000_000,
     "one_object": 1_000_000,
-    "backlog": 12_000,
+    "backlog": 3_000,
     "lives": 100_000,
     "threadless": 100_000,
 }
 
 
 def jobs(options: Options, libraries: dict[str, Path]) -> Iterator[Job]:
-    yield experiment(SECTION, "one_key", SMALL_STORE, SUBJECT, libraries[SUBJECT])
-    for name, amount in SIZES.items():
-        yield experiment(SECTION, name, options.shrunk(amount), SUBJECT, libraries[SUBJECT])
+    for _ in range(options.slow_rounds):
+        yield experiment(SECTION, "one_key", SMALL_STORE, SUBJECT, libraries[SUBJECT])
+        for name, amount in SIZES.items():
+            yield experiment(SECTION, name, options.shrunk(amount), SUBJECT, libraries[SUBJECT])
 
 
 def tables(results: Results) -> Iterator[Table]:
@@ -32,12 +32,12 @@ def tables(results: Results) -> Iterator[Table]:
         return results.median(results.sizes(SECTION, name)[amount], "ns")
 
     def row(name: str, item: str, time: str = "-") -> list[str]:
-        peak = results.median(results.sizes(SECTION, name)[most[name]], "peak")
+        peak = max(results.samples[results.sizes(SECTION, name)[most[name]]]["peak"])
         return [item, size(peak), time]
 
     most = {name: max(results.sizes(SECTION, name)) for name in SIZES}
     yield Table(
-        "The most that resident memory rose, threads' stacks included.",
+        "The most that resident memory rose in any round, threads' stacks included.",
         ["case", "peak", "time"],
         [
             row(

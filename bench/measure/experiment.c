@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { SETTLE_US = 250000, STACK_BYTES = 256 * 1024 };
+enum { SETTLE_US = 100000, STACK_BYTES = 256 * 1024 };
 
 struct contender contender;
 assoc_store *store;
@@ -48,10 +48,10 @@ void report(const char *figure, double value)
     begun = true;
 }
 
-static double status_bytes(const char *field)
+static double bytes_in(const char *file, const char *field)
 {
     char line[256];
-    FILE *status = fopen("/proc/self/status", "r");
+    FILE *status = fopen(file, "r");
     REQUIRE(status);
     do
         REQUIRE(fgets(line, sizeof line, status));
@@ -62,7 +62,8 @@ static double status_bytes(const char *field)
 
 struct usage memory_usage(void)
 {
-    double resident = status_bytes("RssAnon:");
+    /* The count in /proc/self/status may lag by more than a small store holds. */
+    double resident = bytes_in("/proc/self/smaps_rollup", "Anonymous:");
     struct mallinfo2 heap = mallinfo2();
     return (struct usage){(double)(heap.uordblks + heap.hblkhd) - before_store.in_use,
                           resident - before_store.resident};
@@ -77,12 +78,12 @@ void reset_peak(void)
 {
     FILE *marks = fopen("/proc/self/clear_refs", "w");
     REQUIRE(marks && fputs("5", marks) >= 0 && fclose(marks) == 0);
-    before_peak = status_bytes("VmHWM:");
+    before_peak = bytes_in("/proc/self/status", "VmHWM:");
 }
 
 double peak_rise(void)
 {
-    return status_bytes("VmHWM:") - before_peak;
+    return bytes_in("/proc/self/status", "VmHWM:") - before_peak;
 }
 
 struct crowd {

@@ -47,6 +47,13 @@ static void with_keys(unsigned keys)
     report_full(SOME_OBJECTS);
 }
 
+static void with_objects(unsigned objects)
+{
+    open_store((assoc_config){0});
+    fill(objects, 2);
+    report_full(objects);
+}
+
 /* An object drawn at random dies, and one at a new address takes its place. */
 static void replaced(unsigned objects)
 {
@@ -119,6 +126,11 @@ static void keys(unsigned threads)
 }
 
 const struct experiment experiments[] = {
-    {"footprint", footprint}, {"with_keys", with_keys}, {"replaced", replaced},
-    {"addresses", addresses}, {"keys", keys},           {0},
+    {"footprint", footprint},
+    {"with_keys", with_keys},
+    {"with_objects", with_objects},
+    {"replaced", replaced},
+    {"addresses", addresses},
+    {"keys", keys},
+    {0},
 };

@@ -6,6 +6,7 @@ enum {
     SHARED_OBJECTS = 1024,
     OWN_OBJECTS = 512,
     MILLION_OBJECTS = 1000000,
+    MOST_OBJECTS = 10000000,
     WIDE_OBJECTS = 16,
     WIDE_KEYS = 64,
     GENERATION = 256,
@@ -173,8 +174,30 @@ const struct workload workloads[] = {
     {0},
 };
 
+/* These three again, on any number of objects. The others keep theirs as a constant, which saves
+ * the loop a multiplication. */
+static struct workload sized;
+
+WORKLOAD(get_sized, borrow(w, any_pair(w, sized.objects, 2)))
+WORKLOAD(retained_sized, retain_and_release(w, any_pair(w, sized.objects, 2)))
+WORKLOAD(replace_sized, store_one_of(w, any_pair(w, sized.objects, 2), OWN_VALUES))
+
+static const struct workload sized_workloads[] = {
+    {"get:", get_sized, 1, 0, 2, true, ASSOC_RETAIN_NONATOMIC},
+    {"retained:", retained_sized, 1, 0, 2, false, ASSOC_RETAIN_NONATOMIC},
+    {"replace:", replace_sized, 1, 0, 2, false, ASSOC_RETAIN_NONATOMIC},
+    {0},
+};
+
 const struct workload *workload_named(const char *name)
 {
+    for (const struct workload *each = sized_workloads; each->name; each++) {
+        if (strncmp(name, each->name, strlen(each->name)) == 0) {
+            sized = *each;
+            sized.objects = parse_number("OBJECTS", name + strlen(each->name), MOST_OBJECTS);
+            return &sized;
+        }
+    }
     for (size_t i = 0; workloads[i].name; i++)
         if (strcmp(workloads[i].name, name) == 0)
             return &workloads[i];

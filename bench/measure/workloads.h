@@ -48,7 +48,8 @@ struct workload {
 /* Ends with a NULL name. */
 extern const struct workload workloads[];
 
-/* Exits with a message if there is none of that name. */
+/* Exits with a message if there is none of that name. "get:N", "retained:N" and "replace:N" run on
+ * N objects; a process can use one of those at a time. */
 const struct workload *workload_named(const char *name);
 
 #endif

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { THREADS = 64, ONE_KEY_US = 1500000, LIFE_KEYS = 40 };
+enum { THREADS = 64, ONE_KEY_US = 500000, LIFE_KEYS = 40 };
 
 static atomic_bool stop;
 static atomic_ulong sets;

@@ -9,11 +9,11 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 BENCH = HERE.parents[1] / "ci" / "bench"
-RELEASED_RUN = HERE / "saved_by_0.1.0.json"
+RELEASED_RUNS = [HERE / "saved_by_0.1.0.json", HERE / "saved_by_0.2.0.json"]
 
 sys.path.insert(0, str(HERE.parent))
 from driver import manual, overview
-from driver.results import Results
+from driver.results import Case, Results
 from driver.sections import report
 
 
@@ -65,23 +65,44 @@ class DriverTest(unittest.TestCase):
             ["8", "1, by 3.00x to 3.00x", "0", "none"],
         ])
 
-    def test_a_run_saved_by_the_release_opens_whole(self) -> None:
-        done = self.bench("--from run.json --json out.json", RELEASED_RUN.read_text())
-        self.assertEqual(done.returncode, 0, done.stderr)
-        again = json.loads((self.folder / "out.json").read_text())
-        self.assertEqual(again, json.loads(RELEASED_RUN.read_text()))
-        results = Results.load(RELEASED_RUN)
-        self.assertEqual(done.stdout, report(results) + "\n")
-        for case, figures in results.samples.items():
-            with self.subTest(case):  # it is in the report, since changing it changes that
-                changed = {name: [each[0] * 7 * len(name) + 1] for name, each in figures.items()}
-                altered = Results(results.setting, results.samples | {case: changed})
-                self.assertNotEqual(report(altered), report(results))
+    def test_a_run_saved_by_each_release_opens_whole(self) -> None:
+        for run in RELEASED_RUNS:
+            with self.subTest(run.name):
+                done = self.bench("--from run.json --json out.json", run.read_text())
+                self.assertEqual(done.returncode, 0, done.stderr)
+                again = json.loads((self.folder / "out.json").read_text())
+                self.assertEqual(again, json.loads(run.read_text()))
+                self.assertEqual(done.stdout, report(Results.load(run)) + "\n")
+
+    def test_every_saved_case_is_in_the_report(self) -> None:
+        for results in map(Results.load, RELEASED_RUNS):
+            for case, figures in results.samples.items():
+                with self.subTest(case):  # changing the case changes the report
+                    changed = {name: [old[0] * 7 * len(name) + 1] for name, old in figures.items()}
+                    altered = Results(results.setting, results.samples | {case: changed})
+                    self.assertNotEqual(report(altered), report(results))
 
     def test_the_manual_keeps_no_figure_of_an_earlier_run(self) -> None:
-        pages = manual.rewritten(Results.load(RELEASED_RUN))
-        self.assertIn("| a global spinlock, for gets | 1.18x | 12.3x |", pages["README.md"])
+        pages = manual.rewritten(Results.load(RELEASED_RUNS[0]))
+        self.assertIn("| worst | ", pages["README.md"])
+        self.assertNotIn("a retaining get | ", pages["README.md"].split("<!-- ci/bench")[1])
         self.assertIn("readers -->\n\nThis run did not", pages["docs/measurements.md"])
+
+    def test_the_readme_gives_the_range_over_every_size(self) -> None:
+        results = Results({"processor": "none, 2 cores"})
+        for objects, rate in (100, 120), (3_000, 83), (1_000_000, 200):
+            for who, calls, resident in ("libassoc", rate, 90), ("spinlock", 100, 170):
+                timed = {"calls_per_second": calls}
+                for name in "get", "retained", "replace":
+                    results.add(Case("sizes", f"{name} {objects}", who), timed)
+                memory = {"objects": objects, "full_resident": objects * resident}
+                results.add(Case("sizes", f"memory {objects}", who), memory)
+                results.add(Case("throughput", "get", who, 8), timed)
+        speed, rivals, memory = overview.headline(results)
+        self.assertEqual(speed.rows[0], ["a borrowed get", "0.83x to 2.00x"])
+        self.assertEqual(rivals.header[1], "8 threads, sharing 2 cores")
+        self.assertEqual(memory.header, ["objects", "100", "1,000,000"])
+        self.assertEqual([row[1:] for row in memory.rows], [["90", "90"], ["170", "170"]])
 
     def test_bad_input_is_refused_and_writes_nothing(self) -> None:
         whole = saved_run({("libassoc", 1): [1]})
@@ -94,6 +115,11 @@ class DriverTest(unittest.TestCase):
             ("--contenders none", "", "no 'none'"),
             ("--library old=absent.so", "", "an existing file"),
             ("--charts absent/charts", "", "cannot write"),
+            ("--releases 0.0.9", "", "no '0.0.9'"),
+            ("--releases 0.2.0 --library release-0.2.0=run.json", "", "the same name"),
+            ("--objects 100,0", "", "not a number from 1"),
+            ("--manual --objects 100", "", "needs the full set"),
+            ("--from run.json --releases 0.2.0", whole, "measures nothing"),
             ("--manual --threads 2", "", "needs the full set"),
             ("--from absent.json", "", "No such file"),
             ("--from run.json", "[]", "not written by --json"),
