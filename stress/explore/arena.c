@@ -3,7 +3,7 @@
 #include "scheduler.h"
 #include "trace.h"
 
-#include <runtime/call.h>
+#include <script/frame.h>
 #include <string.h>
 
 enum { UNIT = 64, UNITS = ARENA_BYTES / UNIT, BLOCKS = 64, POISON = 0xdb };
@@ -51,7 +51,7 @@ void *scheduler_allocate(size_t size)
     return memory + carve(size)->offset;
 }
 
-void *arena_allocate(void *context, size_t size, size_t alignment)
+void *host_allocate(void *context, size_t size, size_t alignment)
 {
     (void)context;
     CHECK(size && alignment <= UNIT && size % alignment == 0, "a bad allocation of %zu bytes",
@@ -86,7 +86,7 @@ static struct block *live_block_at(uintptr_t offset)
     return block && !block->freed_at && offset - block->offset < block->size ? block : NULL;
 }
 
-void arena_deallocate(void *context, void *start, size_t size, size_t alignment)
+void host_deallocate(void *context, void *start, size_t size, size_t alignment)
 {
     (void)context, (void)alignment;
     scheduler_step(STEP_OTHER);

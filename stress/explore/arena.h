@@ -1,4 +1,5 @@
-/* The library's memory. A freed block is poisoned, and is the first to be handed out again. */
+/* The library's memory. A freed block is poisoned, and is the first to be handed out again.
+ * host_allocate() and host_deallocate() are each a step. */
 #ifndef EXPLORE_ARENA_H
 #define EXPLORE_ARENA_H
 
@@ -7,10 +8,6 @@
 #include <stdint.h>
 
 enum { ARENA_BYTES = 1 << 16 };
-
-/* The store's callbacks. Each is a step, and an allocation may be made to fail. */
-void *arena_allocate(void *context, size_t size, size_t alignment);
-void arena_deallocate(void *context, void *block, size_t size, size_t alignment);
 
 /* Fails `count` allocations, after the next `skip`. */
 void arena_plan_failures(unsigned skip, unsigned count);

@@ -86,6 +86,7 @@ const char *const catalog_moves[] = {
     "dispose a",
     "visit a",
     "sweep-store a0",
+    "safe-sweep a0 in-parts",
     "move a",
     "stopped",
     "stats",
@@ -115,6 +116,14 @@ const char *const catalog_rivals[] = {
     "remove-all a", "dispose a",   "collect",       NULL,
 };
 
+const char *const catalog_children[] = {
+    "fork",
+    "fork, retained a0, set a0, set a3, idle, retained a0, set b0, clear a1, collect",
+    "fork, dispose a, set a0, set e0, safe-sweep b0",
+    "fork, move a, visit e, remove-all e",
+    NULL,
+};
+
 const char *const catalog_races[] = {
     /* The hand-off: two readers to pay, two writers to pay one, and readers that share a lane. */
     "warm h0, set a0 | retained a0 | retained a0 | set a0",
@@ -132,6 +141,17 @@ const char *const catalog_races[] = {
     ONE_KEY " | retained a0 | clear a0, set a0 assign, clear a0",
     ONE_KEY " | retained a0, retained a0 | set a0, set a0 copy, retained a0, take a0",
     "set a0, share a1 system, warm a1 | share a1 nonatomic, clear a0 | stopped, visit a",
+    /* A fiber parks in `retain`, and its thread goes on to another get, or exits. */
+    ONE_KEY " | retained a0 > hop | hop, retained a0 | clear a0",
+    ONE_KEY " | retained a0 > hop | hop, exit, retained a0 | set a0",
+    /* A safe sweep's value is replaced, and its address would come back. */
+    ONE_KEY " | safe-sweep a0 | clear a0, set a0",
+    ONE_KEY " | safe-sweep a0 > set a0 | safe-sweep a0",
+    PAIR ", set b0 | safe-sweep a1 stop | set a0, dispose b",
+    /* A fork from a callback, and one that meets the reclaimer. */
+    PAIR ", warm a0 | dispose a > fork | retained a0",
+    PAIR ", warm a0 | retained a0 > fork, set a0 | clear a0",
+    "race-reclaimer, " RECORD " | dispose a | fork, " RECORD ", dispose a, collect",
     /* Callbacks that re-enter. */
     ONE_KEY " | dispose a > set a1 > get a0 | retained a0 > set a0",
     "warm h0, " SMALL " | visit a > remove-all a | dispose a > set a0",

@@ -1,4 +1,4 @@
-/* The starting states and operations that the suites combine, in the notation of scenario.h. Each
+/* The starting states and operations that the suites combine, in the language of script.h. Each
  * list ends with NULL. */
 #ifndef EXPLORE_CATALOG_H
 #define EXPLORE_CATALOG_H
@@ -20,6 +20,9 @@ extern const char *const catalog_writes[];
 
 /* The moves that might spoil each other's work for ever. */
 extern const char *const catalog_rivals[];
+
+/* A fork, and what the child does before the audit. */
+extern const char *const catalog_children[];
 
 /* Whole scenarios, each aimed at a race that needs three threads or a longer story. */
 extern const char *const catalog_races[];

@@ -12,8 +12,9 @@ static struct fiber creator, *newborn;
 
 static void start(void)
 {
-    struct fiber *self = newborn;
-    fiber_switch(self, &creator);
+    struct fiber *volatile self = newborn;
+    if (!sigsetjmp(self->beginning, 0))
+        siglongjmp(creator.resume, 1);
     for (;;)
         self->body();
 }
@@ -32,6 +33,12 @@ void fiber_create(struct fiber *fiber, void (*body)(void))
     newborn = fiber;
     if (!sigsetjmp(creator.resume, 0))
         setcontext(&context);
+    fiber_abandon(fiber);
+}
+
+void fiber_abandon(struct fiber *fiber)
+{
+    *fiber->resume = *fiber->beginning;
 }
 
 void fiber_switch(struct fiber *from, struct fiber *to)

@@ -34,8 +34,9 @@ static void generate_operation(FILE *text)
     static const char *const keyed[] = {"get",  "retained",  "retained", "clear",
                                         "take", "cas-clear", "die",      NULL};
     static const char *const whole[] = {"remove-all", "dispose", "dispose", "visit", "move", NULL};
-    static const char *const sweeps[] = {"sweep", "sweep-store", NULL};
-    static const char *const global[] = {"stopped", "stopped", "collect", "stats", NULL};
+    static const char *const sweeps[] = {"sweep", "sweep-store", "safe-sweep", NULL};
+    static const char *const global[] = {"stopped", "stopped", "collect", "stats",
+                                         "fork",    "hop",     NULL};
     char object = "aaaaaabbce"[roll(10)], key = "0000112345"[roll(10)];
     unsigned kind = roll(18);
     if (kind < 7) {
@@ -80,7 +81,7 @@ static FILE *begin(char *buffer)
                                          NULL};
     static const char *const reclaimers[] = {
         "", "", "", "", "", ", manual", ", race-reclaimer", ", race-reclaimer", NULL};
-    FILE *text = fmemopen(buffer, SCENARIO_CHARS, "w");
+    FILE *text = fmemopen(buffer, SCRIPT_CHARS, "w");
     if (!text)
         err(2, "cannot generate a scenario");
     if (roll(2)) {
@@ -103,24 +104,24 @@ static FILE *begin(char *buffer)
     return text;
 }
 
-void generate_race(struct scenario *scenario)
+void generate_race(struct script *scenario)
 {
-    char buffer[SCENARIO_CHARS];
+    char buffer[SCRIPT_CHARS];
     FILE *text = begin(buffer);
     for (unsigned threads = 2 + roll(2); threads; threads--) {
         fputs(" | ", text);
         generate_operations(text, 4);
     }
     fclose(text);
-    scenario_parse(scenario, "%s", buffer);
+    script_parse(scenario, EXPLORER, "%s", buffer);
 }
 
-void generate_interruption(struct scenario *scenario)
+void generate_interruption(struct script *scenario)
 {
-    char buffer[SCENARIO_CHARS];
+    char buffer[SCRIPT_CHARS];
     FILE *text = begin(buffer);
     fprintf(text, " | %s | ", pick(catalog_moves));
     generate_operations(text, 8);
     fclose(text);
-    scenario_parse(scenario, "%s", buffer);
+    script_parse(scenario, EXPLORER, "%s", buffer);
 }

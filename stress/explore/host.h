@@ -2,14 +2,12 @@
 #ifndef EXPLORE_HOST_H
 #define EXPLORE_HOST_H
 
-#include "scenario.h"
-
-#include <history/history.h>
+#include <script/frame.h>
 
 /* The calls of this run. */
 extern struct history host_history;
 
-void host_open(uint64_t flags);
+void host_open(const struct script *script);
 
 /* Says that the scenario uses this key, so that visits must account for it. */
 void host_expect(unsigned object, unsigned key);
@@ -17,13 +15,11 @@ void host_expect(unsigned object, unsigned key);
 /* Notes what the key holds now, for `cas` to expect. */
 void host_note_start(unsigned object, unsigned key);
 
-/* Performs `operation` and those nested in it. */
-void host_perform(const struct operation *operation);
-
 /* Adds a stopped visit to the history, and checks that gets and the statistics agree with it. */
 void host_audit(void);
 
-/* Destroys the store, and checks that every byte and reference came back. */
+/* Destroys the store, and checks that every byte and reference came back, unless a fork lost some.
+ */
 void host_close(void);
 
 #endif

@@ -1,7 +1,7 @@
 /* The schedule explorer. docs/verification.md says what it checks. Its files call one way:
  *
  *     main -> report, suites -> generate, catalog, search -> run -> snapshot, verdict, host
- *          -> claim, shape -> steps -> roots, arena -> scheduler -> fiber, trace, scenario */
+ *          -> shape -> steps -> roots, arena -> scheduler -> fiber, trace */
 #include "report.h"
 #include "run.h"
 #include "search.h"
@@ -52,8 +52,8 @@ static const struct suite *find_suite(const char *name)
 
 static void search_one(void)
 {
-    static struct scenario scenario;
-    scenario_parse(&scenario, "%s", one_scenario);
+    static struct script scenario;
+    script_parse(&scenario, EXPLORER, "%s", one_scenario);
     run_prepare(&scenario);
     if (one_schedule) {
         search_replay(one_schedule);

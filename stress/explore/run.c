@@ -14,21 +14,12 @@
 #include <limits.h>
 #include <runtime/ledger.h>
 
-enum { MAX_WEAR = 10, DEFAULT_WEAR_LIMIT = MAX_CHOICES /* out of reach */ };
+enum { MAX_WEAR = 10, OUT_OF_REACH = MAX_CHOICES };
 
-static const struct scenario *prepared;
+static const struct script *prepared;
 static const char *start;
-static uint64_t flags;
-static bool rewrites; /* in the set-up, and so again after the audit */
 static struct operation warm_up;
 static struct run_totals totals;
-
-static const struct operation *after(const struct operation *operation)
-{
-    while (operation->nests)
-        operation++;
-    return operation + 1;
-}
 
 static bool allocates(const struct operation *operation)
 {
@@ -88,38 +79,10 @@ static void warm_threads(unsigned object, unsigned key)
     scheduler_race(prepared->thread_count, warm_thread, in_order);
 }
 
-static void create_store(const struct program *setup)
-{
-    flags = 0;
-    rewrites = false;
-    knobs = (struct knobs){.patience = 1,
-                           .wear_limit = DEFAULT_WEAR_LIMIT,
-                           .shrink_floor = 1,
-                           .private_after = MAX_CHOICES};
-    for (const struct operation *at = setup->operations; at < setup->operations + setup->count;
-         at++) {
-        if (at->verb == DO_SEED)
-            shape_choose_hash(at->key);
-        else if (at->verb == DO_WEAR_LIMIT)
-            knobs.wear_limit = at->key;
-        else if (at->verb == DO_PRIVATE_AFTER)
-            knobs.private_after = at->key;
-        else if (at->verb == DO_NO_MEMBARRIER)
-            fake_refuse_membarrier();
-        else if (at->verb == DO_MANUAL)
-            flags |= ASSOC_MANUAL_COLLECT;
-        else if (at->verb == DO_TYPED)
-            flags |= ASSOC_KEY_AS_CONTEXT;
-        rewrites |= at->verb == DO_REWRITE || at->verb == DO_REWRITE_STORE;
-    }
-    host_open(flags);
-}
-
 static void set_up(const struct program *setup)
 {
     struct operation held_back = {.verb = DO_GET};
-    for (const struct operation *at = setup->operations; at < setup->operations + setup->count;
-         at = after(at)) {
+    FOR_EACH_OPERATION(at, setup) {
         if (at->verb < DO_CROWD)
             host_perform(at);
         else if (at->verb < DO_TIP)
@@ -130,13 +93,11 @@ static void set_up(const struct program *setup)
             disperse();
         else if (at->verb == DO_WARM)
             warm_threads(at->object, at->key);
-        else if (at->verb == DO_RACE_RECLAIMER)
-            scheduler_race_reclaimer();
         else if (at->verb == DO_NO_THREAD)
             fake_refuse_threads();
         else if (at->verb == DO_LOSE_MEMBARRIER)
             fake_refuse_membarrier();
-        else if (at->verb <= DO_FAIL_FROM)
+        else
             arena_plan_failures(at->key, at->verb == DO_FAIL_ONCE ? 1 : UINT_MAX);
     }
 }
@@ -149,14 +110,21 @@ static void for_each_key(const struct program *program,
             action(program->operations[i].object, program->operations[i].key);
 }
 
-void run_prepare(const struct scenario *scenario)
+void run_prepare(const struct script *scenario)
 {
     prepared = scenario;
     start = "not built yet";
     totals.scenarios++;
     snapshot_restore(SNAPSHOT_PRISTINE);
     trace_clear();
-    create_store(&scenario->setup);
+    knobs = (struct knobs){.patience = 1,
+                           .wear_limit = OUT_OF_REACH,
+                           .shrink_floor = 1,
+                           .private_after = OUT_OF_REACH};
+    shape_choose_hash(script_setting(scenario, DO_SEED, 0));
+    host_open(scenario);
+    if (scenario->uses[DO_RACE_RECLAIMER])
+        scheduler_race_reclaimer();
 
     for_each_key(&scenario->setup, host_expect);
     for (unsigned thread = 0; thread < scenario->thread_count; thread++)
@@ -173,8 +141,7 @@ void run_prepare(const struct scenario *scenario)
 static void run_thread(void)
 {
     const struct program *program = &prepared->threads[scheduler_self()];
-    for (const struct operation *at = program->operations;
-         at < program->operations + program->count; at = after(at))
+    FOR_EACH_OPERATION(at, program)
         host_perform(at);
 }
 
@@ -194,10 +161,10 @@ void run_schedule(chooser *choose)
     /* This removes the dead weak entries, and adds the live ones to the history. */
     if (pool_weak_references())
         host_perform(&(struct operation){.verb = DO_SWEEP_STORE, .object = OBJECTS});
-    if (flags & ASSOC_MANUAL_COLLECT || fake_refused_a_thread())
+    if (prepared->uses[DO_MANUAL] || fake_refused_a_thread())
         host_perform(&(struct operation){.verb = DO_COLLECT});
     host_audit();
-    if (rewrites)
+    if (prepared->uses[DO_REWRITE] || prepared->uses[DO_REWRITE_STORE])
         host_perform(&(struct operation){.verb = DO_REWRITE_STORE, .key = 1});
     verdict_check(&host_history);
     host_close();
@@ -208,7 +175,7 @@ const char *run_start(void)
     return start;
 }
 
-const struct scenario *run_scenario(void)
+const struct script *run_scenario(void)
 {
     return prepared;
 }

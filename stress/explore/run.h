@@ -5,14 +5,14 @@
 #include "scheduler.h"
 
 /* Builds the starting state of `scenario`, which must outlast its runs. */
-void run_prepare(const struct scenario *scenario);
+void run_prepare(const struct script *scenario);
 
 /* Races the threads from that state, audits the store and destroys it. Returns only if all is
  * well. */
 void run_schedule(chooser *choose);
 
 /* The one that was prepared last, and a drawing of the store that its set-up left. */
-const struct scenario *run_scenario(void);
+const struct script *run_scenario(void);
 const char *run_start(void);
 
 struct run_totals {

@@ -183,6 +183,17 @@ bool scheduler_spawn(void *(*body)(void *), void *argument)
     return true;
 }
 
+void scheduler_drop_others(void)
+{
+    for (unsigned thread = 0; thread < ACTORS; thread++)
+        if (thread != run.self && thread != HOST)
+            fiber_abandon(&fibers[thread]);
+    run.runnable &= 1U << run.self;
+    run.unfinished &= 1U << run.self;
+    run.reclaimer = NULL;
+    run.reclaimer_alive = false;
+}
+
 void scheduler_race_reclaimer(void)
 {
     run.reclaimer_races = true;

@@ -6,7 +6,7 @@
 #ifndef EXPLORE_SCHEDULER_H
 #define EXPLORE_SCHEDULER_H
 
-#include "scenario.h"
+#include <script/script.h>
 
 #include <fake/system.h>
 #include <stdio.h>

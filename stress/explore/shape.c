@@ -2,16 +2,14 @@
 
 #include "shape.h"
 
-#include "scenario.h"
 #include "steps.h"
+#include <script/script.h>
 
 #include <check.h>
 #include <runtime/names.h>
 #include <stdio.h>
 #include <table/invariants.h>
 #include <table/map.h>
-
-struct knobs knobs;
 
 static size_t first_digit(unsigned object)
 {

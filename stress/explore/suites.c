@@ -7,9 +7,9 @@
 
 typedef const char *const *cursor;
 
-static struct scenario scenario;
+static struct script scenario;
 
-#define PREPARE(...) (scenario_parse(&scenario, __VA_ARGS__), run_prepare(&scenario))
+#define PREPARE(...) (script_parse(&scenario, EXPLORER, __VA_ARGS__), run_prepare(&scenario))
 
 /* Deals the scenarios out among the parts, by a sequence with no period for a catalog to share. */
 static bool is_ours(const struct effort *effort)
@@ -85,6 +85,19 @@ static void triples(const struct effort *effort)
     }
 }
 
+/* With one preemption, the fork comes at each step of the first thread. */
+static void forks(const struct effort *effort)
+{
+    for (cursor state = catalog_states; *state; state++)
+        for (cursor move = catalog_moves; *move; move++)
+            for (cursor child = catalog_children; *child; child++)
+                SEARCH(effort, "%s | %s | %s", *state, *move, *child);
+    for (cursor state = catalog_main_states; *state; state++)
+        for (cursor first = catalog_rivals; *first; first++)
+            for (cursor second = first; *second; second++)
+                SEARCH(effort, "%s | %s | %s | %s", *state, *first, *second, catalog_children[1]);
+}
+
 static void hinder(cursor races)
 {
     for (cursor race = races; *race; race++) {
@@ -154,6 +167,7 @@ const struct suite suites[] = {
     {"long-races", "more of those, with many more schedules", long_races},
     {"pairs", "every pair of operations from every state, exhaustively", pairs},
     {"main-pairs", "the commonest of those operations, from four of the states", main_pairs},
+    {"forks", "a fork at each step of each operation; the child uses the store", forks},
     {"out-of-memory", "pairs of writes while each allocation fails, exhaustively", out_of_memory},
     {"starvation", "another name for out-of-memory", out_of_memory},
     {"triples", "every three operations from every state, exhaustively", triples},

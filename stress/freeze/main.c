@@ -1,8 +1,5 @@
 #include "freezer.h"
 
-/* Starting the reclaimer is one of C2's exceptions. */
-static const struct host_setup without_reclaimer = {.flags = ASSOC_MANUAL_COLLECT};
-
 static void finish(void)
 {
     freezer_close();
@@ -19,22 +16,16 @@ static bool goes_on(double end)
     return now() < end || counts.in_rebuild == 0 || counts.rebuilds == 0;
 }
 
-enum { BASIC, ALL };
+enum { BASIC = 1, IN_CALLBACKS = 2, MANUAL = 4 };
 
-static void at_instructions(const struct options *options)
+static void progress(const struct options *options)
 {
-    freezer_open(options, without_reclaimer, options->variant == BASIC ? call_any_basic : call_any);
-    for (double end = now() + options->seconds; goes_on(end);)
-        progress_round(options->threads, AT_ANY_INSTRUCTION);
-    finish();
-}
-
-static void callbacks(const struct options *options)
-{
-    freezer_open(options, without_reclaimer, call_any);
+    struct host_setup setup = {.flags = options->variant & MANUAL ? ASSOC_MANUAL_COLLECT : 0};
+    freezer_open(options, setup, options->variant & BASIC ? call_any_basic : call_any);
+    bool in_callbacks = options->variant & IN_CALLBACKS;
     for (double end = now() + options->seconds; goes_on(end);)
         for (enum event where = 0; where <= ON_DEATH; where++)
-            progress_round(options->threads, where);
+            progress_round(options->threads, in_callbacks ? where : AT_ANY_INSTRUCTION);
     finish();
 }
 
@@ -56,10 +47,12 @@ int main(int argc, char **argv)
 {
     enum { DEFAULT_THREADS = 3 };
     static const struct scenario scenarios[] = {
-        {"basic-calls", "at random instructions of set, get and dispose", .run = at_instructions,
-         BASIC},
-        {"all-calls", "at random instructions of every call", .run = at_instructions, ALL},
-        {"callbacks", "inside each callback", .run = callbacks},
+        {"basic-calls", "at random instructions of set, get and dispose", .run = progress, BASIC},
+        {"all-calls", "at random instructions of every call", .run = progress, 0},
+        {"callbacks", "inside each callback", .run = progress, IN_CALLBACKS},
+        {"manual-calls", "as all-calls, in a store with no reclaimer", .run = progress, MANUAL},
+        {"manual-callbacks", "as callbacks, in such a store", .run = progress,
+         IN_CALLBACKS | MANUAL},
         {"visit-stopped", "every thread, and then checks assoc_visit_stopped",
          .run = visit_stopped},
         {0},

@@ -111,7 +111,8 @@ size_t call_visit(void *object, uint64_t *numbers, unsigned keys)
 
 void call_remove_if(void *object, enum verdict (*judge)(size_t object, size_t key))
 {
-    make((struct call){CALL_REMOVE_IF, .object = object, .visit = &(struct visit){.judge = judge}});
+    struct visit visit = {.judge = judge, .parts = object || one_in(2) ? 0 : 1 + roll(5)};
+    make((struct call){CALL_REMOVE_IF, .object = object, .visit = &visit});
 }
 
 static bool rehome(void *argument, void *object, const void *key, void *value, assoc_policy policy)

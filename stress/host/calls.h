@@ -39,7 +39,7 @@ bool call_increment(void *object, const void *key, assoc_policy policy);
 size_t call_visit(void *object, uint64_t *numbers, unsigned keys);
 void call_visit_with(void *object, struct visit *visit);
 
-/* Sweeps one object, or with NULL all. */
+/* Sweeps one object, or with NULL all: by assoc_remove_if, or by assoc_sweep in some parts. */
 void call_remove_if(void *object, enum verdict (*judge)(size_t object, size_t key));
 /* Requires that it succeeds. */
 void call_move(void *from, void *to);

@@ -56,7 +56,7 @@ int program_main(const char *purpose, unsigned default_threads, unsigned max_thr
     setvbuf(stdout, NULL, _IONBF, 0);
     printf("--threads %u --seed %" PRIu64 "\n", options.threads, options.seed);
     for (const struct scenario *each = first; each < end; each++) {
-        printf("%-14s ", each->name);
+        printf("%-16s ", each->name);
         dice_seed(options.seed, MAX_THREADS);
         options.variant = each->variant;
         each->run(&options);

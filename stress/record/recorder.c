@@ -53,8 +53,10 @@ bool recorder_call(struct log *log, unsigned object, unsigned twin, unsigned key
     bool replaces = call.kind == CALL_SET || call.kind == CALL_COMPARE_AND_SET;
     if (call.kind == CALL_GET_OR_SET || (replaces && !one_in(5)))
         choose_offer(log, &call, twin ? NULL : call.object);
-    if (call.kind == CALL_REMOVE_IF && log->alone && one_in(2))
+    if (call.kind == CALL_REMOVE_IF && log->alone && one_in(2)) {
         call.object = NULL;
+        visit.parts = roll(3);
+    }
     call_make(&call);
     if (call.result || call.value)
         log->last_seen = call.result ? call.result : call.copy ? call.copy : call.value;

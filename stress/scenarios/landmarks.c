@@ -66,7 +66,7 @@ void landmarks_sweep(void)
     call_remove_if(NULL, judge);
     for (unsigned i = 0; i < LANDMARK_OBJECTS; shown[i++] = 0)
         CHECK(shown[i] == (UINT64_C(1) << width_of(i)) - 1,
-              "G1: a sweep missed a key that was there throughout");
+              "G1, G4: a sweep missed a key that was there throughout");
 }
 
 /* The first few objects take most of the keys, and so grow far. */

@@ -8,9 +8,9 @@ find_path(RELACY_INCLUDE_DIR relacy/relacy.hpp REQUIRED)
 add_scheduled_library(weak_library OBJECT -fsanitize=thread -Wno-shadow
                       -include ${CMAKE_CURRENT_SOURCE_DIR}/instrument.h)
 
-add_executable(assoc-weak host.c machine.cpp main.c memory.c scenarios.c script.c
+add_executable(assoc-weak host.c machine.cpp main.c memory.c scenarios.c
                           sites.c sweep.c system.c trial.c values.c witnesses.c)
-target_link_libraries(assoc-weak PRIVATE weak_library test_runtime)
+target_link_libraries(assoc-weak PRIVATE weak_library stress_script test_runtime)
 target_include_directories(assoc-weak SYSTEM PRIVATE ${RELACY_INCLUDE_DIR})
 target_compile_definitions(assoc-weak PRIVATE WITNESSES="${CMAKE_CURRENT_SOURCE_DIR}/witnesses.txt")
 # A scenario names only the options that it sets.

@@ -3,10 +3,11 @@
 #ifndef WEAK_HOST_H
 #define WEAK_HOST_H
 
-#include "scenarios.h"
+#include <script/script.h>
 
-/* Starts an execution. With `explain`, a history that is not linearizable is printed. */
-void host_set_up(const struct scenario *scenario, bool explain);
+/* Starts an execution, of a random script if that is NULL. With `explain`, a history that is not
+ * linearizable is printed. */
+void host_set_up(const struct script *script, bool explain);
 void host_run_thread(void);
 void host_tear_down(void);
 

@@ -32,7 +32,7 @@ static const struct flag flags[] = {
     {"--executions", "N", "of each scenario: 1500, or 12500 with --long", .number = &request.count,
      1, INT32_MAX},
     {"--from", "N", "the number of the first", .number = &request.first, 1, INT32_MAX},
-    {"--scenario", "NAME", "runs only this one; implies --as-written unless --excused",
+    {"--scenario", "TEXT", "runs only this name or script; implies --as-written unless --excused",
      .text = &request.scenario},
     {"--orders", "FILE", "where each weakening last failed", .text = &request.witnesses},
     {"--record", NULL, "also rewrites the --orders file", .given = &request.record},
@@ -60,8 +60,8 @@ static void parse(int argc, char **argv)
     flags_parse(&command, argc, argv);
     if (request.record + request.as_written + (request.excused || request.sites) > 1)
         errx(2, "give at most one of --record, --as-written, --excused and --weaken");
-    if (request.scenario && !scenario_named(request.scenario))
-        errx(2, "no scenario \"%s\"; --help lists them", request.scenario);
+    if (request.scenario)
+        scenarios_choose(request.scenario);
     if (request.scenario && request.record)
         errx(2, "--record needs every scenario");
     for (unsigned site = 0; request.sites && !is_named(site);)
@@ -78,18 +78,15 @@ static void require_passes(bool excuses)
     for (unsigned site = 0; excuses && site < site_count(); site++)
         trial.weakenings.of[site] =
             request.sites && is_named(site) ? TO_RELAXED : site_excused(site_numbered(site));
-    unsigned passed = 0;
     for (unsigned i = 0; i < scenario_count; i++) {
         trial.scenario = &scenarios[i];
-        if (request.scenario && strcmp(request.scenario, trial.scenario->name) != 0)
-            continue;
         const struct findings *findings =
             trial_require(trial, excuses ? "--excused" : "--as-written");
         memcpy(sweep.orders[i], findings->orders, sizeof sweep.orders[i]);
-        passed++;
     }
-    printf("%" PRIu64 " executions of %u scenario%s pass %s\n", trial.count * passed, passed,
-           passed == 1 ? "" : "s", excuses ? "with every excused weakening" : "as written");
+    printf("%" PRIu64 " executions of %u scenario%s pass %s\n", trial.count * scenario_count,
+           scenario_count, scenario_count == 1 ? "" : "s",
+           excuses ? "with every excused weakening" : "as written");
 }
 
 static bool confirm(void)

@@ -28,7 +28,7 @@ static size_t line_of(const void *address)
     return ((uintptr_t)address - (uintptr_t)arena) / CACHE_LINE;
 }
 
-void *memory_allocate(void *context, size_t size, size_t alignment)
+void *host_allocate(void *context, size_t size, size_t alignment)
 {
     (void)context, (void)alignment;
     size_t first = lines_used;
@@ -41,7 +41,7 @@ void *memory_allocate(void *context, size_t size, size_t alignment)
     return arena + first * CACHE_LINE;
 }
 
-void memory_deallocate(void *context, void *block, size_t size, size_t alignment)
+void host_deallocate(void *context, void *block, size_t size, size_t alignment)
 {
     (void)context, (void)size, (void)alignment;
     CHECK(line_of(block) < lines_used && live[line_of(block)], "a block is freed twice");

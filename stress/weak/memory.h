@@ -5,13 +5,9 @@
 
 #include "machine.h"
 
-#include <stddef.h>
+#include <script/frame.h>
 
 void memory_reset(void);
-
-/* The store's callbacks. */
-void *memory_allocate(void *context, size_t size, size_t alignment);
-void memory_deallocate(void *context, void *block, size_t size, size_t alignment);
 
 /* Checks an access of any kind against its block's life. */
 void memory_use(const void *address, const struct place *place);

@@ -1,9 +1,16 @@
 #include "scenarios.h"
 
+#include <check.h>
+#include <err.h>
+#include <script/script.h>
 #include <string.h>
 
+/* No line wears out; or else all names collide, one write wears a line out, and nobody waits. */
+#define CALM "wear-limit 99, "
+#define HARSH "seed 0, wear-limit 1, patience 0, "
+
 // clang-format off
-const struct scenario scenarios[] = {
+static const struct scenario all[] = {
     /* Publication, of values and of tables. */
     {"first-set", "| set a0, set a1 | get a0, get a1 | visit a"},
     {"grow", "set a0 | set b0, set c0, set d0 | get c0, get d0, get a0 | set a0, get b0"},
@@ -26,71 +33,70 @@ const struct scenario scenarios[] = {
     {"leave-array", "fill a3, clear a1, clear a2 | take a0, set a1 | get a0, get a1 | set a2"},
     {"leave-record", "fill a5, clear a1, clear a2, clear a3, clear a4 | "
      "clear a0, set a1 | get a0, get a1 | set a2"},
-    {"last-two-keys", "fill a5, clear a1, clear a2, clear a3, clear a4, set a1 | "
-     "remove-if a0, set a2 | remove-if a1", .calm = true},
-    {"shrink-to-nothing", "fill a5, clear a1, clear a2, clear a3 | "
-     "get a4, remove-if a0, set a2 | clear a4", .slow = "->state", .calm = true},
+    {"last-two-keys", CALM "fill a5, clear a1, clear a2, clear a3, clear a4, set a1 | "
+     "sweep-store a0 only, set a2 | sweep-store a1 only"},
+    {"shrink-to-nothing", CALM "fill a5, clear a1, clear a2, clear a3 | "
+     "get a4, sweep-store a0 only, set a2 | clear a4", .slow = "->state"},
 
     /* An array that is read while later drafts write it, for its owner or for the next (I14,
      * I15). */
-    {"array-replace", "fill a3 | set a0, set a1, set a0 | get a0 | get a1", .calm = true},
-    {"array-policy", "fill a3 | set a0, system a1 | remove-if g0 | remove-if g0", .calm = true},
+    {"array-replace", CALM "fill a3 | set a0, set a1, set a0 | get a0 | get a1"},
+    {"array-policy", CALM "fill a3 | set a0, set a1 system | sweep-store h0 | sweep-store h0"},
     {"array-system",
-     "system a0, system a1, set a2 | set a2, system a0 | remove-all a", .calm = true},
-    {"array-key", "fill a3, clear a2 | set a0, set a3 | get a0 | get a3", .calm = true},
-    {"array-visit", "fill a3 | set a0, set a1, set a2 | visit a | remove-if g0", .calm = true},
-    {"reuse-array",
-     "fill a3, set b2, set b1 | dispose a, set b0 | get a0 | get a1, get b0", .calm = true},
-    {"outgrown-array",
-     "fill a3, system b5, system b6 | set a3, system b7 | get a0 | remove-if g0", .calm = true},
-    {"pass-array", "fill a3, fill b2 | dispose a | set b2, set b0 | retained a2", .calm = true},
-    {"frozen-array", "fill a3, set b0 | set b0, set a0, set a1 | get a0 | set a2", .harsh = true},
-    {"frozen-clear",
-     "fill a3, set b0 | set b0, set a0, set b1, set b2 | clear a0 | set a1", .harsh = true},
+     CALM "set a0 system, set a1 system, set a2 | set a2, set a0 system | remove-all a"},
+    {"array-key", CALM "fill a3, clear a2 | set a0, set a3 | get a0 | get a3"},
+    {"array-visit", CALM "fill a3 | set a0, set a1, set a2 | visit a | sweep-store h0"},
+    {"reuse-array", CALM "fill a3, set b2, set b1 | dispose a, set b0 | get a0 | get a1, get b0"},
+    {"outgrown-array", CALM "fill a3, set b5 system, set b6 system | "
+     "set a3, set b7 system | get a0 | sweep-store h0"},
+    {"pass-array", CALM "fill a3, fill b2 | dispose a | set b2, set b0 | retained a2"},
+    {"frozen-array", HARSH "fill a3, set b0 | set b0, set a0, set a1 | get a0 | set a2"},
+    {"frozen-clear", HARSH "fill a3, set b0 | set b0, set a0, set b1, set b2 | clear a0 | set a1"},
     {"tainted-array", "fill a3, set b0 | set a0 | set c0, set d0, set a1 | dispose a, fill a3"},
-    {"reuse-key-line", "fill a5 | clear a0, set a5, set a5 | get a0 | get a0", .calm = true},
+    {"reuse-key-line", CALM "fill a5 | clear a0, set a5, set a5 | get a0 | get a0"},
 
     /* The hand-off. */
     {"hand-off", "set a0 | retained a0, retained a0 | set a0, take a0 | retained a0"},
     {"lane-shown", "set a0, retained a0 | retained a0 | clear a0"},
-    {"shared-lane", "set a0, crowd a0 | retained a0 | clear a0 | retained a0"},
-    {"first-readers", "set a0 | retained a0 | retained a0 | retained a0, clear a0", .calm = true},
+    {"shared-lane",
+     "set a0, retained a0, idle, retained a0, idle | retained a0 | clear a0 | retained a0"},
+    {"first-readers", CALM "set a0 | retained a0 | retained a0 | retained a0, clear a0"},
     {"stray", "set a0, set b0, set b0 | retained a0 | set b0, clear a0"},
     {"stray-in-record", "fill a5, retained a0 | retained a0, retained a0 | set a0, set a0, set a0"},
     {"hand-off-in-array", "fill a3 | retained a0, retained a1 | set a0, dispose a"},
     {"hand-off-to-record", "fill a4 | retained a0 | set a4, clear a0"},
     {"hand-off-in-record", "fill a5 | retained a0, retained a1 | set a0, dispose a"},
-    {"prune", "fill a2 | "
-     "retained a0, retained a0 | set a1, set a1, clear a0 | retained a1, set a1", .calm = true},
+    {"prune",
+     CALM "fill a2 | retained a0, retained a0 | set a1, set a1, clear a0 | retained a1, set a1"},
 
     /* An announcement that is used again: for another value, key, object, store or thread. */
-    {"next-value", "fill a2 | retained a0, retained a1 | clear a0", .calm = true},
-    {"next-key",
-     "set a2, set a0, same a1 | retained a0, retained a1 | clear a0, clear a1", .calm = true},
-    {"next-object",
-     "set a0, same b0 | retained a0, retained b0 | clear a0, clear b0", .calm = true},
-    {"next-store", "set a0, same h0 | retained a0, retained h0 | clear a0, clear h0", .calm = true},
+    {"next-value", CALM "fill a2 | retained a0, retained a1 | clear a0"},
+    {"next-key", CALM "set a2, set a0, share a1 | retained a0, retained a1 | clear a0, clear a1"},
+    {"next-object", CALM "set a0, share b0 | retained a0, retained b0 | clear a0, clear b0"},
+    {"next-store", CALM "set a0, share a0 elsewhere | "
+     "retained a0, retained a0 elsewhere | clear a0, clear a0 elsewhere"},
     {"next-thread", "set a0 | retained a0, exit, retained a0 | retained a0 | set a0"},
+    {"fiber", CALM "set a0 | retained a0 > hop | hop, retained a0, retained a0 | set a0, clear a0"},
 
     /* A weak entry's slot, which is counted or loaded under an announcement. */
-    {"weak", "weak a0 | retained a0, retained a0 | weak a0, clear a0 | get a0"},
-    {"weak-in-array", "fill a2, weak a2 | get a2, get a2 | dispose a | remove-if g0"},
+    {"weak", "set a0 weak | retained a0, retained a0 | set a0 weak, clear a0 | get a0"},
+    {"weak-in-array", "fill a2, set a2 weak | get a2, get a2 | dispose a | sweep-store h0"},
 
     /* Two inserts of one name. */
     {"rival-objects", "set b0 | get-or-set a0 | get-or-set a0 | clear b0, set a1"},
     {"rival-keys", "fill a5 | set a5 | set a5 | take a0"},
-    {"rival-spills", "fill a6, set a0, set a0 | "
-     "clear a1, set a6 | set a6 | set a7", .slow = "fetch_or(", .harsh = true},
+    {"rival-spills",
+     HARSH "fill a6, set a0, set a0 | clear a1, set a6 | set a6 | set a7", .slow = "fetch_or("},
 
     /* Closing and freezing, against writers that are under way. */
     {"close", "set a0, set b0, clear b0 | set b0, get b0 | set c0 | set a0, set a0"},
     {"freeze", "fill a2, set b0 | set b0, set b0 | take a0, set a1 | get a0"},
     {"relink", "fill a5, set b0 | set a5, set a5 | set b0, set b0 | set c0"},
-    {"two-freezers", "fill a4, system a4, set b0 | remove-all a | set b0 | set b0", .harsh = true},
-    {"two-closers", "fill a5 | remove-all a | remove-all a | system a5"},
+    {"two-freezers", HARSH "fill a4, set a4 system, set b0 | remove-all a | set b0 | set b0"},
+    {"two-closers", "fill a5 | remove-all a | remove-all a | set a5 system"},
     {"detach", "fill a5, clear a2 | dispose a | set a2, set a0 | set a5, take a1"},
-    {"filter", "fill a4, system a4 | remove-all a | set a0, get a4 | system a1"},
-    {"filter-array", "fill a2, system a2 | remove-all a | set a0, get a2 | system a1"},
+    {"filter", "fill a4, set a4 system | remove-all a | set a0, get a4 | set a1 system"},
+    {"filter-array", "fill a2, set a2 system | remove-all a | set a0, get a2 | set a1 system"},
 
     /* The trie (I17). A table splits when it is rebuilt for five objects. */
     {"split",
@@ -101,25 +107,29 @@ const struct scenario scenarios[] = {
      "dispose a, dispose b, collect | dispose e, get f0 | set c0"},
 
     /* Walks, which pin a table and then read it outside any section (I16). */
-    {"sweep", "fill a2, set b0 | remove-if a0 | set a0, set b0, set c0, collect | retained a0"},
+    {"sweep",
+     "fill a2, set b0 | sweep-store a0 only | set a0, set b0, set c0, collect | retained a0"},
+    {"safe-sweep", "fill a2, set b0 | safe-sweep a0 only in-parts | set a0, set b0 | retained a0"},
     {"sweep-line",
-     "set a0, set c0 | remove-if g0 | dispose a, set b1, set b2 | set c0, set c0", .calm = true},
-    {"sweep-record", "fill a5 | remove-if a0 | set a0, set a5, dispose a, collect | remove-if a1"},
+     CALM "set a0, set c0 | sweep-store h0 | dispose a, set b1, set b2 | set c0, set c0"},
+    {"sweep-record",
+     "fill a5 | sweep-store a0 only | set a0, set a5, dispose a, collect | sweep-store a1 only"},
 
     /* Reclamation. */
     {"collect", "fill a5 | set a0, dispose a | get a1, set b0 | collect, collect"},
-    {"reclaimer", "fill a5, fill b5 | dispose a | get a0, dispose b", .reclaimer = true},
-    {"two-collectors", "fill a5, fill b5 | dispose a, collect | dispose b", .reclaimer = true},
+    {"reclaimer", "race-reclaimer, fill a5, fill b5 | dispose a | get a0, dispose b"},
+    {"two-collectors", "race-reclaimer, fill a5, fill b5 | dispose a, collect | dispose b"},
     {"late-collect",
-     "fill a5, fill b5 | dispose a | get b0, get b0 | dispose b, collect", .reclaimer = true},
+     "race-reclaimer, fill a5, fill b5 | dispose a | get b0, get b0 | dispose b, collect"},
     {"brief-heaps", "get a0 | brief-heap 1 | brief-heap 0, brief-heap 0"},
 
     {.name = "drawn"},
 };
 // clang-format on
 
-const unsigned scenario_count = sizeof scenarios / sizeof *scenarios;
-_Static_assert(sizeof scenarios / sizeof *scenarios <= MAX_SCENARIOS, "raise MAX_SCENARIOS");
+const struct scenario *scenarios = all;
+unsigned scenario_count = COUNT(all);
+_Static_assert(COUNT(all) <= MAX_SCENARIOS, "raise MAX_SCENARIOS");
 
 const struct scenario *scenario_named(const char *name)
 {
@@ -127,4 +137,17 @@ const struct scenario *scenario_named(const char *name)
         if (strcmp(scenarios[i].name, name) == 0)
             return &scenarios[i];
     return NULL;
+}
+
+void scenarios_choose(const char *text)
+{
+    static struct scenario own;
+    const struct scenario *named = scenario_named(text);
+    if (!named && !strchr(text, '|'))
+        errx(2, "no scenario \"%s\"; --help lists them", text);
+    if (!named)
+        script_parse(&(struct script){0}, RELACY, "%s", text);
+    own = (struct scenario){text, text};
+    scenarios = named ? named : &own;
+    scenario_count = 1;
 }

@@ -101,7 +101,7 @@ void scheduler_acquire(const void *address)
 
 void *scheduler_allocate(size_t size)
 {
-    return memory_allocate(NULL, size, CACHE_LINE);
+    return host_allocate(NULL, size, CACHE_LINE);
 }
 
 /* A blocked thread polls, progress is the explorer's to check, and Relacy keeps its own trace. */
@@ -114,6 +114,11 @@ void scheduler_wake(unsigned thread)
 bool scheduler_may_wait(void)
 {
     return true;
+}
+
+void scheduler_drop_others(void)
+{
+    FAIL("Relacy has no fork");
 }
 
 void scheduler_note(const char *text)

@@ -15,12 +15,13 @@
 
 static struct findings *findings; /* shared with the trial's process */
 static struct trial running;
+static struct script script;
 
 /* An execution counts as failed until it has passed, so one that crashes is named too. */
 static void set_up(void)
 {
     findings->failed++;
-    host_set_up(running.scenario, running.trace);
+    host_set_up(running.scenario->script ? &script : NULL, running.trace);
 }
 
 static _Noreturn void run_here(void)
@@ -28,6 +29,8 @@ static _Noreturn void run_here(void)
     static const struct machine_program program = {set_up, host_run_thread, host_tear_down};
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sites_weaken(&running.weakenings);
+    if (running.scenario->script)
+        script_parse(&script, RELACY, "%s", running.scenario->script);
     if (running.scenario->slow)
         sites_slow_down(running.scenario->slow);
     sites_note_orders(findings->orders);
@@ -67,6 +70,6 @@ const struct findings *trial_require(struct trial trial, const char *options)
         return findings;
     trial_run((struct trial){trial.scenario, failed, 1, trial.weakenings, .trace = true});
     fflush(stdout);
-    errx(1, "failed; to replay: assoc-weak %s --scenario %s --from %" PRIu64 " --executions 1",
+    errx(1, "failed; to replay: assoc-weak %s --scenario '%s' --from %" PRIu64 " --executions 1",
          options, trial.scenario->name, failed);
 }

@@ -24,6 +24,7 @@ extern char __start_thread_locals[], __stop_thread_locals[];
 
 static char initial_locals[LOCAL_BYTES];
 static void (*destructor)(void *);
+static void (*child_handlers[4])(void);
 
 static struct world {
     struct thread {
@@ -32,7 +33,7 @@ static struct world {
         const void *wanted; /* what it sleeps on */
         unsigned depth;     /* of its sections */
         unsigned awaited;   /* a bit for each thread whose section holds up its grace period */
-    } threads[FAKE_THREADS];
+    } threads[FAKE_THREADS], spare;
     struct spawned {
         void *(*body)(void *);
         unsigned started, ended;
@@ -63,6 +64,7 @@ void fake_reset(unsigned apart)
     world = (struct world){.apart = apart};
     for (unsigned thread = 0; thread < FAKE_THREADS; thread++)
         memcpy(world.threads[thread].locals, initial_locals, LOCALS_SIZE);
+    world.spare = world.threads[0];
 }
 
 void fake_save_locals(unsigned thread)
@@ -86,6 +88,17 @@ void fake_exit_thread(void)
     if (self()->specific)
         destructor(self()->specific);
     fake_new_thread();
+}
+
+void fake_hop(void)
+{
+    scheduler_acquire(&world.spare);
+    fake_save_locals(scheduler_self());
+    struct thread left = *self();
+    *self() = world.spare;
+    world.spare = left;
+    fake_load_locals(scheduler_self());
+    scheduler_release(&world.spare);
 }
 
 int pthread_key_create(pthread_key_t *key, void (*on_exit)(void *))
@@ -223,6 +236,41 @@ void assoc_os_wake(atomic_word *word)
     wake_all(word);
 }
 
+/* Fork. */
+
+void assoc_fork_on_child(void (*forget)(void))
+{
+    pthread_atfork(NULL, NULL, forget);
+}
+
+int pthread_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void))
+{
+    CHECK(!prepare && !parent, "the fake system runs only a child's fork handlers");
+    for (size_t i = 0; i < COUNT(child_handlers); i++) {
+        if (!child_handlers[i] || child_handlers[i] == child) {
+            child_handlers[i] = child;
+            return 0;
+        }
+    }
+    FAIL("too many fork handlers");
+}
+
+void fake_fork(void)
+{
+    for (enum lock lock = 0; lock < LOCKS; lock++)
+        assoc_lock(lock);
+    scheduler_note("the other threads vanish");
+    scheduler_drop_others();
+    struct thread forker = *self();
+    bool no_thread = world.spawned.forbidden, no_membarrier = world.membarrier_refused;
+    fake_reset(world.apart);
+    *self() = forker;
+    world.spawned.forbidden = no_thread;
+    world.membarrier_refused = no_membarrier;
+    for (size_t i = 0; i < COUNT(child_handlers) && child_handlers[i]; i++)
+        child_handlers[i]();
+}
+
 /* Grace periods. Of any section and any period, either the section's end happens before the
  * period's, or the period's start happens before the section's. Sections are not ordered among
  * themselves. A period ends at the very step at which the last section that it waits for does. */
@@ -276,9 +324,11 @@ bool assoc_grace_in_section(void)
     return fake_in_section();
 }
 
-bool assoc_grace_start(void)
+bool assoc_start_once(bool (*start)(void));
+bool assoc_start_once(bool (*start)(void))
 {
-    return true;
+    static bool started;
+    return started || (started = start());
 }
 
 bool assoc_grace_leave_fork_to_host(void)
@@ -345,8 +395,12 @@ static int nothing(void)
 
 /* Under a name of its own, since the headers have declared the real one with its parameters. */
 #define DOES_NOTHING(name) int idle_##name(void) __asm__(#name) __attribute__((alias("nothing")))
+static bool yes(void)
+{
+    return true;
+}
+bool idle_assoc_grace_start(void) __asm__("assoc_grace_start") __attribute__((alias("yes")));
 DOES_NOTHING(assoc_fork_catch_up);
-DOES_NOTHING(assoc_fork_on_child);
 DOES_NOTHING(assoc_fork_resume);
 DOES_NOTHING(assoc_fork_suspend);
 DOES_NOTHING(assoc_os_disinherit);
@@ -355,4 +409,3 @@ DOES_NOTHING(assoc_pace_allocated);
 DOES_NOTHING(assoc_pace_forget_parent);
 DOES_NOTHING(assoc_pace_pause);
 DOES_NOTHING(assoc_pace_retired);
-DOES_NOTHING(fake_pthread_atfork);

@@ -18,6 +18,12 @@ void fake_reset(unsigned apart);
 void fake_exit_thread(void);
 void fake_new_thread(void);
 
+/* The running fiber moves to the one thread that has none, and its own thread becomes that one. */
+void fake_hop(void);
+
+/* Waits for the library's locks, and then goes on as the child. */
+void fake_fork(void);
+
 /* The library's thread-local variables, on the way out of a fiber and into one. */
 void fake_save_locals(unsigned thread);
 void fake_load_locals(unsigned thread);
@@ -50,6 +56,8 @@ void scheduler_offer_switch(void);
 /* Suspends the running thread until another wakes it, or for less. */
 void scheduler_block(void);
 void scheduler_wake(unsigned thread);
+/* No other thread takes a further step. */
+void scheduler_drop_others(void);
 /* Returns false to refuse the thread. */
 bool scheduler_spawn(void *(*start)(void *), void *argument);
 /* May the running thread take a lock, or wait for a grace period? */

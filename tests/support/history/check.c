@@ -54,7 +54,7 @@ static uint64_t digest_of(const struct frame *frame)
 {
     uint64_t digest = frame->placed;
     for (const struct model *model = frame->models; model < frame->models + 2; model++) {
-        digest = mix(digest, model->noticed);
+        digest = mix(digest, (uint64_t)model->vanished << 1 | model->noticed);
         for (unsigned key = 0; key < HISTORY_KEYS; key++) {
             struct model_entry entry = model->entries[key];
             if (entry.value)
@@ -241,6 +241,22 @@ struct history_call *history_add(struct history *history, enum call_kind kind, s
     call->key = (unsigned)key;
     call->invoked = call->returned = invoked;
     return call;
+}
+
+void history_note_fork(struct history *history, unsigned forker)
+{
+    uint64_t now = history_tick(history);
+    for (size_t i = history->count; i-- > 0;) {
+        struct history_call *call = &history->calls[i];
+        if (call->thread == forker || call->returned != UINT64_MAX)
+            continue;
+        struct history_call *vanish =
+            history_add(history, CALL_VANISH, call->object, 0, call->invoked);
+        vanish->thread = call->thread;
+        vanish->returned = call->returned = now;
+        call->unfinished = true;
+        call->release_count = HISTORY_RELEASES + 1;
+    }
 }
 
 bool history_is_linearizable(const struct history_call *calls, size_t count, FILE *report)

@@ -30,12 +30,13 @@ enum call_kind {
     CALL_REWRITE, /* in a history, of one key: from `result` to `value` */
     CALL_MOVE,    /* in one history, an object may move to and from only one other, its twin */
     CALL_DEATH,   /* no call: `expected` has died, once set weakly here or on the twin */
-    CALL_OTHER,   /* which no history has */
+    CALL_VANISH, /* no call: after this, `thread`'s unfinished calls on the object take no effect */
+    CALL_OTHER,  /* which no history has */
 };
 
 struct history_call {
     enum call_kind kind;
-    unsigned thread; /* only printed */
+    unsigned thread; /* below 32, if it vanishes */
     unsigned object, to;
     unsigned key;    /* below HISTORY_KEYS */
     uintptr_t value; /* to be stored: under a copy policy, the copy */
@@ -46,7 +47,7 @@ struct history_call {
     uintptr_t modulus;
 
     uint64_t invoked;
-    uint64_t returned;
+    uint64_t returned;     /* UINT64_MAX until then */
     uint64_t last_release; /* optional: a dispose must find the object empty after this time */
     /* Optional, for a sweep's clear: the object that it empties is as new only by this time. */
     uint64_t sweep_returned;
@@ -58,6 +59,7 @@ struct history_call {
     bool
         borrowed; /* optional: a get did not call the store's `autorelease`, or a sweep was shown */
     bool skips_weak;        /* a stopped visit or a rewrite */
+    bool unfinished;        /* a fork cut it short, so it has no results */
     bool first_association; /* the callback ran in this call */
     size_t release_count;
     uintptr_t released[HISTORY_RELEASES];
@@ -79,6 +81,10 @@ static inline uint64_t history_tick(const struct history *history)
 /* Appends a call that is blank but for these. */
 struct history_call *history_add(struct history *history, enum call_kind kind, size_t object,
                                  size_t key, uint64_t invoked);
+
+/* Goes on as the child of a fork by `forker`. What others had begun has taken effect by now, or
+ * never will (M4). */
+void history_note_fork(struct history *history, unsigned forker);
 
 /* Notes a `release` callback of `call`. Every owned value that a call displaced must be among
  * them. A race may add others (R5), so it takes a ledger to show that they balance. */

@@ -53,7 +53,7 @@ static bool put(struct model *model, const struct history_call *call, size_t *re
 {
     bool may_notice = call->value && is_empty(model);
     bool must_notice = may_notice && !model->noticed;
-    if (call->first_association ? !may_notice : must_notice)
+    if (!call->unfinished && (call->first_association ? !may_notice : must_notice))
         return false;
     struct model_entry *entry = &model->entries[call->key];
     if (!detach(entry, 1, is_system(*entry), call, releases))
@@ -150,12 +150,14 @@ static bool succeed(struct model *model, struct model *twin, const struct histor
     case CALL_GET_RETAINED:
         return call->result == entry.value;
     case CALL_GET_OR_SET:
-        return !entry.value && call->result == call->value && put(model, call, releases);
+        return !entry.value && (call->unfinished || call->result == call->value) &&
+               put(model, call, releases);
     case CALL_COMPARE_AND_SET:
         return same_address(call, entry.value, call->expected) && put(model, call, releases);
     case CALL_TAKE:
         *stored = (struct model_entry){0};
-        return call->result == entry.value && call->result_policy == entry.policy;
+        return call->unfinished ||
+               (call->result == entry.value && call->result_policy == entry.policy);
     case CALL_VISIT:
         return call->result_policy == entry.policy &&
                (call->borrowed ? same_address(call, entry.value, call->result)
@@ -167,6 +169,9 @@ static bool succeed(struct model *model, struct model *twin, const struct histor
     case CALL_DEATH:
         stored->dead |= holds_weakly(model, call);
         twin->entries[call->key].dead |= holds_weakly(twin, call);
+        return true;
+    case CALL_VANISH:
+        model->vanished |= 1U << call->thread;
         return true;
     case CALL_REMOVE_ALL:
         return detach(model->entries, HISTORY_KEYS, false, call, releases);
@@ -185,6 +190,8 @@ static bool succeed(struct model *model, struct model *twin, const struct histor
 enum model_outcome model_step(struct model *model, struct model *twin,
                               const struct history_call *call, size_t *releases)
 {
+    if (call->unfinished && model->vanished >> call->thread & 1)
+        return MODEL_FINISHED;
     if (call->first_association && (call->status != ASSOC_OK || !call->value))
         return MODEL_REFUSED;
     if (call->kind == CALL_REMOVE_IF)

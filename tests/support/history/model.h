@@ -13,7 +13,8 @@ struct model_entry {
 /* All zero for a new object. */
 struct model {
     struct model_entry entries[HISTORY_KEYS];
-    bool noticed; /* first_association has run since the last dispose */
+    bool noticed;      /* first_association has run since the last dispose */
+    uint32_t vanished; /* a bit for each thread that a fork has left behind */
 };
 
 enum model_outcome {

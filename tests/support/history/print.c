@@ -40,6 +40,7 @@ void history_print_call(const struct history_call *call, FILE *out)
         [CALL_REWRITE] = {"rewrite", true, true, true},
         [CALL_MOVE] = {"move", false, false, false},
         [CALL_DEATH] = {"death", true, false, false},
+        [CALL_VANISH] = {"vanish", false, false, false},
     };
     static const char *const statuses[] = {
         [ASSOC_OK] = "",
@@ -49,8 +50,8 @@ void history_print_call(const struct history_call *call, FILE *out)
         [ASSOC_NO_MEMORY] = " NO_MEMORY",
         [ASSOC_COPY_FAILED] = " COPY_FAILED",
     };
-    fprintf(out, "  [%4" PRIu64 ", %4" PRIu64 "] T%u %s(o%u", call->invoked, call->returned,
-            call->thread, kinds[call->kind].name, call->object);
+    fprintf(out, "  [%4" PRIu64 ", %4" PRId64 "] T%u %s(o%u", call->invoked,
+            (int64_t)call->returned, call->thread, kinds[call->kind].name, call->object);
     if (kinds[call->kind].key)
         fprintf(out, ", k%u", call->key);
     if (call->kind == CALL_MOVE)
@@ -61,14 +62,14 @@ void history_print_call(const struct history_call *call, FILE *out)
         print_value(", ", call->value, out);
     if (call->value && call->kind != CALL_REWRITE)
         print_policy(call->policy, out);
-    fprintf(out, ")%s", statuses[call->status]);
+    fprintf(out, ")%s", call->unfinished ? " unfinished" : statuses[call->status]);
     if (kinds[call->kind].result)
         print_value(" -> ", call->result, out);
     if (call->result && (call->kind == CALL_TAKE || call->kind == CALL_VISIT))
         print_policy(call->result_policy, out);
     if (call->first_association)
         fputs("; first association", out);
-    for (size_t i = 0; i < call->release_count && i < HISTORY_RELEASES; i++)
+    for (size_t i = 0; i < call->release_count && call->release_count <= HISTORY_RELEASES; i++)
         print_value(i ? " " : "; released ", call->released[i], out);
     fputc('\n', out);
 }

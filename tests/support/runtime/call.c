@@ -32,15 +32,21 @@ static struct history_call *note(const struct call *call, enum call_kind kind, s
     return noted;
 }
 
-/* Only in a race may a sweep show a key again. It shows an owned value as a mere address. */
+/* assoc_remove_if shows any value but a weak one as a mere address. assoc_sweep keeps it alive. */
+static bool shows_address(const struct call *call, assoc_policy policy)
+{
+    return call->kind == CALL_REMOVE_IF && !weakly(policy) && !(call->visit->parts && owns(policy));
+}
+
+/* Only in a race may a sweep show a key again. */
 static struct sighting sight(const struct call *call, void *object, const void *key, void *value,
                              assoc_policy policy)
 {
     struct visit *visit = call->visit;
     bool sweeps = call->kind == CALL_REMOVE_IF;
     struct sighting seen = {value, value_name(value),
-                            sweeps && !weakly(policy) ? 0 : value_inspect(value, object, key),
-                            policy};
+                            shows_address(call, policy) ? 0 : value_inspect(value, object, key),
+                            policy, visit->part};
     visit->entries++;
     if (!visit->seen)
         return seen;
@@ -49,18 +55,30 @@ static struct sighting sight(const struct call *call, void *object, const void *
               key == key_at(k) && value,
           "a visit reports object %p, key %p, value %p", object, key, value);
     CHECK(!sighting_of(visit, o, k)->value || sweeps, "a visit reports o%zu k%zu twice", o, k);
+    for (unsigned other = 0; visit->part && other < visit->keys; other++)
+        CHECK(!sighting_of(visit, o, other)->value ||
+                  sighting_of(visit, o, other)->part == visit->part,
+              "G4: o%zu is in two parts", o);
     return *sighting_of(visit, o, k) = seen;
+}
+
+/* Lets others run while the host has the value. */
+static struct sighting behold(const struct call *call, void *object, const void *key, void *value,
+                              assoc_policy policy)
+{
+    struct sighting seen = sight(call, object, key, value, policy);
+    if (call->visit->stopped)
+        return seen;
+    runtime.observe(ON_VISITOR, value);
+    CHECK(shows_address(call, policy) ||
+              (value_references(value) > 0 && value_name(value) == seen.name),
+          "X5, G5: v%" PRIuPTR " dies while the host is shown it", seen.name);
+    return seen;
 }
 
 static bool visitor(void *argument, void *object, const void *key, void *value, assoc_policy policy)
 {
-    const struct call *call = argument;
-    struct sighting seen = sight(call, object, key, value, policy);
-    if (!call->visit->stopped) {
-        runtime.observe(ON_VISITOR, value);
-        CHECK(value_references(value) > 0 && value_name(value) == seen.name,
-              "X5: v%" PRIuPTR " dies while the visitor has it", seen.name);
-    }
+    behold(argument, object, key, value, policy);
     return true;
 }
 
@@ -68,11 +86,9 @@ static bool visitor(void *argument, void *object, const void *key, void *value, 
  * verdict: a clear may meet one as it retries, and then find its value back in the key. */
 static void end_clears(const struct call *call, uint64_t now, bool only_dead)
 {
-    for (struct history_call *clear = call->clears; clear; clear = clear->earlier) {
+    for (struct history_call *clear = call->clears; clear; clear = clear->earlier)
         if (clear->returned > now && (!only_dead || weakly(clear->policy)))
             clear->returned = now;
-        clear->sweep_returned = now;
-    }
 }
 
 static void condemn(struct call *call, size_t object, size_t key, uintptr_t name,
@@ -83,7 +99,7 @@ static void condemn(struct call *call, size_t object, size_t key, uintptr_t name
     uint64_t now = history_tick(call->history);
     end_clears(call, now, weakly(policy));
     struct history_call *clear = note(call, CALL_REMOVE_IF, object, key, now);
-    clear->returned = UINT64_MAX;
+    clear->returned = clear->sweep_returned = UINT64_MAX;
     clear->expected = name;
     clear->policy = policy;
     clear->earlier = call->clears;
@@ -97,15 +113,25 @@ void call_condemn_dead(struct call *call, uintptr_t name, size_t place)
     condemn(call, place / HISTORY_KEYS, place % HISTORY_KEYS, name, ASSOC_WEAK);
 }
 
-static bool is_dead(void *argument, void *object, const void *key, void *value, assoc_policy policy)
+static assoc_verdict judge(void *argument, void *object, const void *key, void *value,
+                           assoc_policy policy)
 {
     struct call *call = argument;
-    uintptr_t name = sight(call, object, key, value, policy).name;
-    runtime.observe(ON_VISITOR, value);
-    if (call->visit->judge(object_index(object), key_index(key)) != VERDICT_DROP)
-        return false;
+    CHECK(!call->visit->cut_short, "G5: a sweep goes on after ASSOC_STOP");
+    uintptr_t name = behold(call, object, key, value, policy).name;
+    enum verdict verdict = call->visit->judge(object_index(object), key_index(key));
+    call->visit->cut_short = verdict == VERDICT_STOP;
+    if (verdict != VERDICT_DROP)
+        return verdict == VERDICT_STOP ? ASSOC_STOP : ASSOC_KEEP;
     condemn(call, object_index(object), key_index(key), name, ASSOC_ASSIGN);
-    return true;
+    if (call->history && call->visit->parts && owns(policy))
+        call->clears->modulus = 0; /* G5: this very value, and no later one at its address */
+    return ASSOC_REMOVE;
+}
+
+static bool is_dead(void *argument, void *object, const void *key, void *value, assoc_policy policy)
+{
+    return judge(argument, object, key, value, policy) == ASSOC_REMOVE;
 }
 
 static void *rewriter(void *argument, void *object, const void *key, void *value,
@@ -137,7 +163,10 @@ static void make_visit(assoc_store *on, struct call *call)
     if (visit->seen)
         memset(visit->seen, 0, visit->objects * visit->keys * sizeof *visit->seen);
     visit->entries = 0;
-    if (call->kind == CALL_REMOVE_IF)
+    if (visit->parts)
+        for (visit->part = 0; visit->part < visit->parts && !visit->cut_short; visit->part++)
+            require(assoc_sweep(on, visit->part, visit->parts, judge, call) == ASSOC_OK);
+    else if (call->kind == CALL_REMOVE_IF)
         assoc_remove_if(on, call->object, is_dead, call);
     else if (call->kind == CALL_REWRITE)
         assoc_rewrite(on, call->object, rewriter, call);
@@ -196,6 +225,7 @@ static void dispatch(assoc_store *on, struct call *call)
         call->status = assoc_move(on, object, call->to);
         break;
     case CALL_DEATH:
+    case CALL_VANISH:
     case CALL_OTHER:
         call->other();
     }
@@ -205,6 +235,7 @@ static void note_arguments(struct call *call, uint64_t invoked)
 {
     size_t object = object_index(call->object), key = call->key ? key_index(call->key) : 0;
     struct history_call *noted = call->noted = note(call, call->kind, object, key, invoked);
+    noted->returned = UINT64_MAX;
     noted->to = call->to ? (unsigned)object_index(call->to) : 0;
     noted->value = value_name(call->value);
     noted->expected = value_name(call->expected);
@@ -231,13 +262,13 @@ static void note_reads(const struct call *call, uint64_t invoked, uint64_t retur
     for (size_t object = visit->first; object < visit->first + visit->objects; object++) {
         for (unsigned key = 0; key < keys_of(visit, object); key++) {
             const struct sighting *seen = sighting_of(visit, object, key);
-            if (seen->value && call->kind == CALL_REWRITE)
+            if (seen->value ? call->kind == CALL_REWRITE : visit->cut_short)
                 continue;
             struct history_call *read = note(call, CALL_VISIT, object, key, invoked);
             read->returned = returned;
             read->result = seen->name;
             read->result_policy = seen->policy;
-            read->borrowed = call->kind == CALL_REMOVE_IF && !weakly(seen->policy);
+            read->borrowed = shows_address(call, seen->policy);
         }
     }
 }
@@ -258,6 +289,8 @@ void call_make(struct call *call)
 
     uint64_t returned = call->history ? history_tick(call->history) : 0;
     end_clears(call, returned, false);
+    for (struct history_call *clear = call->clears; clear; clear = clear->earlier)
+        clear->sweep_returned = returned;
     if (call->history && call->noted && !call->clears)
         note_outcome(call, returned);
     if (call->history && call->visit && call->status == ASSOC_OK)

@@ -13,9 +13,10 @@ struct sighting {
     uintptr_t name;
     uint64_t number;
     assoc_policy policy;
+    size_t part; /* of a safe sweep */
 };
 
-enum verdict { VERDICT_KEEP, VERDICT_DROP, VERDICT_REPLACE };
+enum verdict { VERDICT_KEEP, VERDICT_DROP, VERDICT_REPLACE, VERDICT_STOP };
 /* A judge that rolls the dice. */
 enum verdict any_verdict(size_t object, size_t key);
 
@@ -30,6 +31,9 @@ struct visit {
     size_t entries;        /* that it reported */
     /* For a sweep or a rewrite; only that replaces, and only an owned value, by a new one. */
     enum verdict (*judge)(size_t object, size_t key);
+    size_t parts; /* if not 0, the sweep is assoc_sweep, called for each of this many in turn */
+    size_t part;
+    bool cut_short; /* by VERDICT_STOP */
 };
 
 struct call {
