@@ -75,6 +75,9 @@ function mark_up(prose, quote_open, quote_close, name_open, name_close,    resul
 }
 
 /^#pragma GCC visibility pop/ { exit }
+# The manual shows what a C compiler sees.
+/^#ifdef __swift__/, /^#else/ { next }
+
 /^\/\*/ || in_comment {
     in_comment = !/\*\/$/
     add_comment_line($0)
