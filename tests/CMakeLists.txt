@@ -14,5 +14,6 @@ add_subdirectory(support)
 add_custom_target(core_tests)
 add_subdirectory(contract)
 add_subdirectory(life)
+add_subdirectory(reaper)
 
 add_subdirectory(objc)

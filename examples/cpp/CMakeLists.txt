@@ -7,3 +7,5 @@ foreach(module captions usage)
   target_link_libraries(example_cpp_${module} PUBLIC example_cpp_host)
   target_link_libraries(example_cpp PRIVATE example_cpp_${module})
 endforeach()
+
+add_example(cpp_notes notes.cpp)

@@ -1,15 +1,24 @@
 /* libassoc: attaches values to any object by key, without a lock.
  *
- * Objects, keys and values are opaque words that the store never dereferences. A key may be NULL.
- * Every call but create and destroy may race any other, from any thread, with no registration.
- * No call is a cancellation point or changes errno, and none is async-signal-safe.
+ * The host is the program or runtime that uses the library. It creates a store with its callbacks,
+ * calls assoc_set and assoc_get_retained, and calls assoc_dispose when an object dies. A host that
+ * is not told of deaths uses a reaper instead.
  *
- * "Lock-free" below means that the call finishes with any other threads stopped at any
- * instruction or inside any callback. These may still wait: the allocator; starting the
- * reclaimer thread; a thread's first call, its exit, and its first retaining get at a new depth of
- * nesting; and, only while allocation fails, a write that meets an unfinished rebuild.
- * A write may also pause for a bounded time while over 16 MiB wait to be freed, and may wait
- * for a grace period if the system refuses the library its thread. */
+ * Objects, keys and values are opaque words that the store never dereferences. A key may be NULL.
+ * Any thread may make any call, with no registration. Calls may race each other, except where their
+ * entries say otherwise. No call is a cancellation point or changes errno, and none is
+ * async-signal-safe.
+ *
+ * "Lock-free" below means that the call finishes even if other threads are stopped, at any
+ * instruction or inside any callback. Such a call can still block in the allocator, and while it
+ * starts the library's thread. It can block briefly the first time that a thread uses the library,
+ * and when retaining gets nest, through callbacks, deeper than they have on that thread before. A
+ * thread's exit takes a lock. While allocation fails, a write may wait for another thread to finish
+ * rebuilding a table.
+ *
+ * A write may call membarrier, which briefly interrupts the process's other running threads. It may
+ * pause for a bounded time while over 16 MiB of replaced tables wait to be freed. If the system
+ * refuses the library its thread, a write may wait for a liburcu grace period. */
 #ifndef ASSOC_ASSOC_H
 #define ASSOC_ASSOC_H
 
@@ -19,7 +28,7 @@
 
 /* The version of this header; assoc_version gives the library's. */
 #define ASSOC_VERSION_MAJOR 0
-#define ASSOC_VERSION_MINOR 2
+#define ASSOC_VERSION_MINOR 3
 #define ASSOC_VERSION_PATCH 0
 #define ASSOC_VERSION                                                                              \
     (ASSOC_VERSION_MAJOR * 10000 + ASSOC_VERSION_MINOR * 100 + ASSOC_VERSION_PATCH)
@@ -32,13 +41,13 @@ extern "C" {
 /* A set of associations. Stores are independent of each other. */
 typedef struct assoc_store assoc_store;
 
-/* How the store holds a value. All but ASSOC_ASSIGN and ASSOC_WEAK own their value, and all but
- * ASSOC_WEAK have Objective-C's numbers. Under the two atomic policies, assoc_get retains and
- * autoreleases the value.
+/* How the store holds a value. Under the retain and copy policies it owns the value: it keeps a
+ * reference, and releases that when the entry goes. Under the two atomic policies, assoc_get
+ * retains and autoreleases the value. All but ASSOC_WEAK have Objective-C's numbers.
  *
- * A weak entry stands for its target while that lives, and then reads as empty. It stays, and is
- * counted, until its key is set or removed or assoc_remove_if passes. A call that loads a target
- * and does not return it may drop its last reference. */
+ * A weak entry gives its target while that lives, and then reads as empty. The dead entry stays,
+ * and counts in the statistics, until its key is set or removed, a sweep passes, or its object
+ * grows. A call that loads a target and does not return it may drop its last reference. */
 typedef uintptr_t assoc_policy;
 enum {
     ASSOC_ASSIGN = 0,
@@ -50,7 +59,7 @@ enum {
     ASSOC_SYSTEM = 1 << 16, /* or-ed onto any of the six: survives assoc_remove_all */
 };
 
-/* A call that does not give ASSOC_OK has changed nothing and leaked nothing. */
+/* What a call returns. One that does not give ASSOC_OK has changed nothing and leaked nothing. */
 typedef enum {
     ASSOC_OK = 0,
     ASSOC_CONFLICT,    /* the key did not hold what the call required */
@@ -62,8 +71,8 @@ typedef enum {
 
 /* Flags for assoc_config. */
 enum {
-    /* Start no thread. Retired tables wait for assoc_collect, which then waits with its caller's
-     * signals blocked: call it where no collector will signal that thread. */
+    /* Start no thread. Replaced tables are freed only by assoc_collect, which then waits with its
+     * caller's signals blocked: call it where no collector will signal that thread. */
     ASSOC_MANUAL_COLLECT = 1,
     /* `retain`, `release`, `copy`, `autorelease` and the weak callbacks get the entry's key in
      * place of `context`. Keys that point at type descriptors then give each key its own type. */
@@ -74,19 +83,20 @@ enum {
  * pair, and so do `allocate` and `deallocate`. The three weak callbacks come together, and need
  * `retain` and `release`.
  *
- * `allocate` and `deallocate` may run on any thread, and must not call the library, fork, throw or
- * wait for a urcu-bp grace period. Create, destroy, collect and fork may wait for a `deallocate`
- * of any store that lacks ASSOC_MANUAL_COLLECT, so their caller must hold no lock that it needs.
+ * Most callbacks run on the calling thread, during the call, and may block or call any store to any
+ * depth. A C++ or Objective-C exception may pass through them, except through `retain` and the weak
+ * ones. A change that the call has already made then stands, and no reference leaks. `release` and
+ * `autorelease` consume their reference even when they throw. A second exception during unwinding,
+ * or longjmp, is undefined.
  *
- * The others run on the calling thread, during the call, and may block or call any store to any
- * depth. A C++ or Objective-C exception may pass through all of those but `retain` and the weak
- * ones: a swap already made stands and no reference leaks. `release` and `autorelease` consume
- * their reference even when they throw. A second exception during unwinding, or longjmp, is
- * undefined.
+ * `allocate` and `deallocate` are different. They may run on any thread, and must not call the
+ * library, fork, throw or wait for a urcu-bp grace period. Create, destroy, collect and fork may
+ * wait for the `deallocate` of any store that lacks ASSOC_MANUAL_COLLECT, so their caller must not
+ * hold a lock that it needs.
  *
- * Away from a race there is one retain for each owning set or retaining get, and one release for
- * each displaced value. In a race any call may add balanced pairs, whose halves may run on
- * different threads. */
+ * When calls do not race, there is one retain for each owning set or retaining get, and one release
+ * for each value that is replaced or removed. In a race, any call may make an extra retain and
+ * release, and the two may run on different threads. */
 typedef struct assoc_config {
     size_t size;   /* sizeof(assoc_config) */
     void *context; /* the first argument of every callback */
@@ -108,22 +118,22 @@ typedef struct assoc_config {
     bool (*weak_init)(void *context, void **slot, void *target);
     /* Returns the target with a reference, or NULL once it is dead. Threads may race in it. */
     void *(*weak_load)(void *context, void **slot);
-    /* Runs once for each slot, after its last load: where `release` would have run, or in a race
-     * perhaps in a reader. */
+    /* Runs once for each slot, after its last load. That is where `release` would have run, unless
+     * a racing reader is the last to use the slot. */
     void (*weak_destroy)(void *context, void **slot);
 } assoc_config;
 
 /* Creates a store from a copy of `config`. On failure `*store` is NULL.
  * Status:    ASSOC_INVALID for a NULL argument, a callback without its partners, an unknown flag,
- *            a `size` less than release 0.1's, or a larger one whose unknown excess is not zero;
- *            ASSOC_NO_MEMORY.
+ *            or a bad `size`. The size must be at least release 0.1's, and any bytes that this
+ *            release does not know must be zero. ASSOC_NO_MEMORY.
  * Progress:  may block, so it must not run inside a urcu-bp read-side section. */
 assoc_status assoc_store_create(const assoc_config *config, assoc_store **store);
 
 /* Disposes of every object until none is left, then frees the store. Only its own callbacks may
  * use the store meanwhile. On return all memory from `allocate` is back and no callback follows.
  * If a callback throws, the store lives on and may be destroyed again. NULL does nothing.
- * Progress:  may wait for a grace period. The last store's waits for the library's thread to end.
+ * Progress:  may wait for a grace period and, for the last store, for the library's thread to end.
  * Callbacks: release. */
 void assoc_store_destroy(assoc_store *store);
 
@@ -134,15 +144,16 @@ void assoc_store_destroy(assoc_store *store);
  *            clearing; ASSOC_COPY_FAILED; ASSOC_NO_MEMORY, never when clearing.
  * Progress:  lock-free.
  * Ordering:  linearizable; publishes all that the caller wrote before.
- * Callbacks: forbids; retain, copy or weak_init; then, after the swap, first_association; then
- * release of the old value, under the policy that it was stored with. */
+ * Callbacks: forbids; then retain, copy or weak_init. Once the value is stored, first_association,
+ *            or release of the old value under the policy that it was stored with. */
 assoc_status assoc_set(assoc_store *store, void *object, const void *key, void *value,
                        assoc_policy policy);
 
-/* Returns the value under `key`, or NULL. Under an atomic policy, in a store with `autorelease`,
- * the value is retained and autoreleased. Otherwise it is borrowed: a concurrent write may release
- * it, and the call writes no shared memory, allocates nothing and calls nothing. A weak entry's
- * target is loaded and autoreleased; with no `autorelease` it is released, and so only borrowed.
+/* Returns the value under `key`, or NULL. Usually the value is borrowed: the call writes no shared
+ * memory, allocates nothing and calls nothing, and a concurrent write may release the value. Under
+ * an atomic policy, in a store with `autorelease`, the value is retained and autoreleased instead.
+ * A weak entry's target is loaded and autoreleased. If the store has no `autorelease`, the target
+ * is released at once, and so is only borrowed.
  * Progress:  lock-free.
  * Ordering:  linearizable; sees all that the setter wrote before storing the value.
  * Callbacks: retain, then autorelease, unless the value is borrowed. */
@@ -166,17 +177,18 @@ void *assoc_get_retained(assoc_store *store, const void *object, const void *key
  * Callbacks: release. */
 assoc_status assoc_remove_all(assoc_store *store, const void *object);
 
-/* For an object's death: detaches everything in one step, releases it with ASSOC_SYSTEM values
- * last, and repeats until the object is empty, so that the next object at this address starts
- * clean. It cannot fail. For an object not set since its last dispose it writes no shared memory.
- * A NULL object is ignored.
+/* Call this when an object dies, so that the next object at its address starts clean. It detaches
+ * all of the object's associations in one step and releases them, ASSOC_SYSTEM values last. If a
+ * release attaches more, it repeats. It cannot fail. For an object that has not been set since its
+ * last dispose, it writes no shared memory. A NULL object is ignored.
  * Progress:  lock-free; amortised O(the object's keys).
  * Ordering:  each pass is linearizable.
  * Callbacks: release. */
 void assoc_dispose(assoc_store *store, const void *object);
 
-/* Stores `value` only if the key is empty. Unless `winner` is NULL, `*winner` is the value now
- * stored, as assoc_get_retained gives it, after ASSOC_OK or ASSOC_CONFLICT, and otherwise NULL.
+/* Stores `value` only if the key is empty, so that threads which race to create a value agree on
+ * one. After ASSOC_OK or ASSOC_CONFLICT, `*winner` is the stored value, with a reference as from
+ * assoc_get_retained. After an error it is NULL. `winner` itself may be NULL.
  * Status:    ASSOC_CONFLICT if a value was there; ASSOC_INVALID for a NULL value;
  *            else as assoc_set.
  * Progress:  lock-free.
@@ -200,7 +212,7 @@ assoc_status assoc_compare_and_set(assoc_store *store, void *object, const void 
  * It cannot fail.
  * Progress:  lock-free.
  * Ordering:  linearizable.
- * Callbacks: away from a race, only weak_load and weak_destroy. */
+ * Callbacks: only weak_load and weak_destroy, unless it races another call. */
 void *assoc_take(assoc_store *store, const void *object, const void *key, assoc_policy *policy);
 
 /* Receives one entry, with its policy as it was set. It returns false to stop a visit, and true to
@@ -208,9 +220,9 @@ void *assoc_take(assoc_store *store, const void *object, const void *key, assoc_
 typedef bool (*assoc_visitor)(void *argument, void *object, const void *key, void *value,
                               assoc_policy policy);
 
-/* Reports an object's entries, in no fixed order: each that is there throughout exactly once, and
- * no key twice. An owned value stays alive while the visitor runs. The visitor may call the store
- * and may throw. A NULL object visits nothing.
+/* Shows the visitor an object's entries, in no fixed order. An entry that is there throughout the
+ * call is shown exactly once, and no key is shown twice. An owned value stays alive while the
+ * visitor runs. The visitor may call the store and may throw. A NULL object visits nothing.
  * Status:    ASSOC_INVALID for a NULL store or visitor; ASSOC_NO_MEMORY, before any visit.
  * Progress:  lock-free.
  * Ordering:  each entry is read as by assoc_get_retained; together they are not a snapshot.
@@ -219,10 +231,10 @@ assoc_status assoc_visit(assoc_store *store, const void *object, assoc_visitor v
                          void *argument);
 
 /* For a garbage collector that has stopped every other thread, at any instruction; the library's
- * own thread may run. Reports each attached entry exactly once, for one object or (NULL) for all.
- * A value that only an unfinished call holds is not reported: the host keeps it alive until its
- * `release`. Weak entries are skipped. The visitor must not call the store. Several marking threads
- * may call this at once.
+ * own thread may run. Shows each entry of `object` exactly once, or of every object if that is
+ * NULL. A value that only an unfinished call holds is not shown, so the host must keep it alive
+ * until its `release`. Weak entries are skipped. The visitor must not call the store. Several
+ * marking threads may call this at once.
  * Progress:  never waits or allocates.
  * Callbacks: none. */
 void assoc_visit_stopped(assoc_store *store, const void *object, assoc_visitor visitor,
@@ -256,12 +268,18 @@ typedef assoc_verdict (*assoc_judge)(void *argument, void *object, const void *k
 assoc_status assoc_sweep(assoc_store *store, size_t part, size_t parts, assoc_judge judge,
                          void *argument);
 
-/* A collector's sweep, which may race anything. Asks `is_dead` at least once about each entry that
- * is there throughout, of one object or (NULL) of all. On true it clears the key, if that still
- * holds the value shown, and releases the value. ASSOC_SYSTEM entries go too, and `forbids` is not
- * asked. An owned value is shown only as an address, and may be dead. A dead weak entry goes
- * without being shown. An object that it empties gets first_association at its next set, unless
- * that overlaps the sweep. `is_dead` may block, call the store and throw. The call cannot fail.
+/* A sweep that retains nothing, for a tracing collector. It asks `is_dead` about each entry of
+ * `object`, at least once if the entry is there throughout. On true it clears the key, if that
+ * still holds the value shown, and releases the value. It cannot fail.
+ *
+ * Warning: here a NULL object means every object. To most other calls it means none.
+ *
+ * An owned value is shown only as an address, and may already be dead. So there is a race: another
+ * thread replaces the value, a new value gets the freed address and is set under the same key, and
+ * this call removes the new one. If your values can be freed during a sweep, use assoc_sweep.
+ *
+ * Dead weak entries, ASSOC_SYSTEM, `forbids` and first_association are treated as by assoc_sweep.
+ * `is_dead` may block, call the store and throw.
  * Progress:  lock-free; with no other writer, O(the entries that it covers).
  * Ordering:  each removal is linearizable.
  * Callbacks: release; for a weak entry also weak_load and weak_destroy. */
@@ -272,23 +290,27 @@ typedef void *(*assoc_rewriter)(void *argument, void *object, const void *key, v
                                 assoc_policy policy);
 
 /* For a moving collector at a safepoint, where no thread is inside a call on this store. Shows each
- * entry once, of one object or (NULL) of all, and stores what the rewriter returns. Nothing is
- * retained or released. Weak entries are skipped. The rewriter must not call the store.
+ * entry of `object` once, and stores what the rewriter returns. Nothing is retained or released.
+ * Weak entries are skipped. The rewriter must not call the store.
+ *
+ * Warning: here a NULL object means every object. To most other calls it means none.
  * Progress:  never waits, allocates or fails.
  * Callbacks: deallocate. */
 void assoc_rewrite(assoc_store *store, const void *object, assoc_rewriter rewriter, void *argument);
 
-/* Gives all of `from`'s entries to `to`, for an owner that was relocated. No other call may be
- * using either address, or visiting or sweeping the whole store. Other objects may be in use.
+/* Gives all of `from`'s entries to `to`, for an object that was relocated. Entries that are kept in
+ * a block of their own are handed over with it, not copied. No other call may be using either
+ * address, or visiting or sweeping the whole store. Other objects may be in use.
  * Status:    ASSOC_INVALID for a NULL argument; ASSOC_OK if `from` has nothing or is `to`;
- *            ASSOC_CONFLICT if `to` has an association; ASSOC_NO_MEMORY.
- * Progress:  lock-free; amortised O(the object's keys).
+ *            ASSOC_CONFLICT if `to` has an association; ASSOC_NO_MEMORY, only if the table of
+ *            objects has to grow.
+ * Progress:  lock-free; amortised O(1).
  * Callbacks: allocate and deallocate. */
 assoc_status assoc_move(assoc_store *store, const void *from, void *to);
 
-/* Shrinks the tables to fit and frees the retired ones. After it, with no call running, nothing is
- * left retired and the store holds at most ASSOC_BYTES_FIXED + ASSOC_BYTES_PER_ASSOCIATION x
- * associations bytes. Only an ASSOC_MANUAL_COLLECT store needs it.
+/* Shrinks the tables to fit, and frees the retired ones: those that have been replaced. If no other
+ * call is running, the store then holds at most ASSOC_BYTES_FIXED + ASSOC_BYTES_PER_ASSOCIATION x
+ * associations bytes, none of them retired. Only an ASSOC_MANUAL_COLLECT store needs this call.
  * Progress:  may wait for a grace period, so it must not run inside a urcu-bp section. */
 void assoc_collect(assoc_store *store);
 
@@ -307,11 +329,66 @@ typedef struct assoc_stats {
     size_t retired_bytes; /* waiting for a grace period */
 } assoc_stats;
 
-/* Counts by walking the tables. The figures are exact when nothing else runs. Bytes of a larger
- * `size` that this release does not know are zeroed.
+/* Fills in `stats` by walking the tables. The figures are exact when nothing else runs. If `size`
+ * is larger than this release's struct, the rest is zeroed.
  * Status:    ASSOC_INVALID for a NULL argument or a `size` that is too small.
  * Progress:  lock-free; O(the store's size). */
 assoc_status assoc_get_stats(assoc_store *store, assoc_stats *stats);
+
+/* Disposes of dead objects for a host that has weak references but is told of no death, such as
+ * Swift, Rust's Arc or C++'s make_shared. An owner is an object that has been added to it. */
+typedef struct assoc_reaper assoc_reaper;
+
+/* The host's side of a reaper. All three callbacks are required. They run during the reaper's
+ * calls, on any thread that makes one, and may block, throw, and call the reaper or any store. */
+typedef struct assoc_reaper_config {
+    size_t size;   /* sizeof(assoc_reaper_config) */
+    void *context; /* the first argument of every callback */
+    /* Returns a reference that keeps the object's address from being reused, but does not keep the
+     * object alive. NULL means that there is no memory. */
+    void *(*weak_ref)(void *context, void *object);
+    /* Says whether the object has died. Once true, it must stay true. Threads may race in it. */
+    bool (*expired)(void *context, void *ref);
+    /* Runs once for each reference. The address may be reused from then on. */
+    void (*weak_unref)(void *context, void *ref);
+} assoc_reaper_config;
+
+/* Creates a reaper for `store`, from a copy of `config`. It keeps its list of owners in memory from
+ * malloc, not in `store`. On failure `*reaper` is NULL.
+ * Status:    ASSOC_INVALID for a NULL argument, a missing callback, a `size` that is too small, or
+ *            a larger one whose excess is not zero; ASSOC_NO_MEMORY.
+ * Progress:  as assoc_store_create. */
+assoc_status assoc_reaper_create(assoc_store *store, const assoc_reaper_config *config,
+                                 assoc_reaper **reaper);
+
+/* Makes `object` an owner. Call it before each set, and keep the object alive until the set has
+ * returned. Gets need nothing. For an owner that the reaper already has, it costs one borrowed get.
+ *
+ * Adds of new owners also do the reaping: they look for owners that have expired, dispose of each
+ * in the store, and only then give up its reference. So a new object never inherits a value. In a
+ * steady state, the dead owners that wait number at most the live ones plus 8,192.
+ * Status:    ASSOC_INVALID for a NULL argument; ASSOC_NO_MEMORY, also if `weak_ref` gives NULL.
+ * Progress:  lock-free.
+ * Callbacks: none for a known owner. Otherwise weak_ref, and weak_unref if a racing add wins;
+ *            `expired` a few times on average and never over 8,192; and for each dead owner, the
+ *            store's release and then weak_unref. */
+assoc_status assoc_reaper_add(assoc_reaper *reaper, void *object);
+
+/* Reaps now, until it finds no expired owner, and returns how many it reaped. Owners that die as
+ * others' values are released are reaped too. NULL gives 0.
+ *
+ * If the store has ASSOC_MANUAL_COLLECT, this call also frees the reaper's own retired tables. Call
+ * it wherever you call assoc_collect, and under the same conditions.
+ * Progress:  lock-free, except with such a store; at least O(the owners).
+ * Callbacks: expired, the store's release, and weak_unref. */
+size_t assoc_reaper_run(assoc_reaper *reaper);
+
+/* Disposes of every owner, dead or alive, and frees the reaper. Call it before the store's destroy.
+ * Only callbacks may use the reaper meanwhile. If one throws, the reaper lives on and may be
+ * destroyed again. NULL does nothing.
+ * Progress:  as assoc_store_destroy.
+ * Callbacks: the store's release, and weak_unref. */
+void assoc_reaper_destroy(assoc_reaper *reaper);
 
 /* Declares that the host calls urcu_bp_before_fork and its two partners around fork itself, so
  * the library must not: running them twice deadlocks. Call it before the first store is created.
