@@ -117,10 +117,10 @@ const char *const catalog_rivals[] = {
 };
 
 const char *const catalog_children[] = {
-    "fork",
-    "fork, retained a0, set a0, set a3, idle, retained a0, set b0, clear a1, collect",
-    "fork, dispose a, set a0, set e0, safe-sweep b0",
-    "fork, move a, visit e, remove-all e",
+    " | fork",
+    " | fork, retained a0, set a0, set a3, idle, retained a0, set b0, clear a1, collect",
+    " | fork, dispose a, set a0, set e0, safe-sweep b0",
+    " | fork, move a, visit e, remove-all e",
     NULL,
 };
 

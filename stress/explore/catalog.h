@@ -21,7 +21,7 @@ extern const char *const catalog_writes[];
 /* The moves that might spoil each other's work for ever. */
 extern const char *const catalog_rivals[];
 
-/* A fork, and what the child does before the audit. */
+/* A last thread, which forks and then works as the child. */
 extern const char *const catalog_children[];
 
 /* Whole scenarios, each aimed at a race that needs three threads or a longer story. */

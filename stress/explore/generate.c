@@ -18,18 +18,10 @@ static const char *pick(const char *const *list)
 static void generate_operation(FILE *text)
 {
     static const char *const setters[] = {"set", "set", "set", "get-or-set", "cas", NULL};
-    static const char *const policies[] = {"",
-                                           "",
-                                           "",
-                                           " nonatomic",
-                                           " copy",
-                                           " assign",
-                                           " system",
-                                           " assign system",
-                                           " weak",
-                                           " weak",
-                                           " weak system",
-                                           NULL};
+    // clang-format off
+    static const char *const policies[] = {"", "", "", " nonatomic", " copy", " assign",
+        " system", " assign system", " weak", " weak", " weak system", NULL};
+    // clang-format on
     enum { STRONG_POLICIES = 8 }; /* a history may have a value weakly in one place only */
     static const char *const keyed[] = {"get",  "retained",  "retained", "clear",
                                         "take", "cas-clear", "die",      NULL};
@@ -69,16 +61,9 @@ static void generate_operations(FILE *text, unsigned most)
 
 static FILE *begin(char *buffer)
 {
-    static const char *const brinks[] = {"",
-                                         "",
-                                         "",
-                                         "",
-                                         ", crowd",
-                                         ", widen a",
-                                         ", wear-limit 1",
-                                         ", wear-limit 3",
-                                         ", wear-limit 4, wear a0",
-                                         NULL};
+    static const char *const brinks[] = {
+        ", crowd", ", widen a", ", wear-limit 1", ", wear-limit 3", ", wear-limit 4, wear a0",
+        NULL};
     static const char *const reclaimers[] = {
         "", "", "", "", "", ", manual", ", race-reclaimer", ", race-reclaimer", NULL};
     FILE *text = fmemopen(buffer, SCRIPT_CHARS, "w");
@@ -91,12 +76,14 @@ static FILE *begin(char *buffer)
         fputs(pick(catalog_forms), text);
         fputs(", ", text);
         generate_operations(text, 8);
-        fputs(pick(brinks), text);
+        fputs(roll(9) < 4 ? "" : pick(brinks), text);
     }
     static const char *const extras[] = {
         "", "", "", ", typed", ", typed", ", rewrite a2", ", rewrite-store b0", NULL};
     fputs(pick(extras), text);
     fputs(pick(reclaimers), text);
+    if (roll(2))
+        fprintf(text, ", private-after %u%s", roll(3), roll(8) ? "" : ", lose-membarrier");
     if (!roll(4)) {
         fputs(roll(2) ? ", fail-once" : ", fail-from", text);
         fprintf(text, " %u", roll(4));

@@ -41,61 +41,56 @@ static void interrupted(const struct effort *effort)
     }
 }
 
+/* Follows the text so far with each choice of `threads` moves, in any one order, and then `end`. */
+static void combine(const struct effort *effort, const char *text, cursor moves, unsigned threads,
+                    const char *end)
+{
+    if (!threads)
+        SEARCH(effort, "%s%s", text, end);
+    for (char longer[SCRIPT_CHARS]; threads && *moves; moves++) {
+        snprintf(longer, sizeof longer, "%s | %s", text, *moves);
+        combine(effort, longer, moves, threads - 1, end);
+    }
+}
+
+static void search_each(const struct effort *effort, cursor starts, cursor moves, unsigned threads,
+                        const char *end)
+{
+    for (; *starts; starts++)
+        combine(effort, *starts, moves, threads, end);
+}
+
 static void races(const struct effort *effort)
 {
-    for (cursor race = catalog_races; *race; race++)
-        SEARCH(effort, "%s", *race);
+    search_each(effort, catalog_races, NULL, 0, "");
 }
 
 static void long_races(const struct effort *effort)
 {
-    for (cursor race = catalog_long_races; *race; race++)
-        SEARCH(effort, "%s", *race);
-}
-
-static void pairs_from(cursor states, cursor moves, const struct effort *effort)
-{
-    for (cursor state = states; *state; state++) {
-        for (cursor first = moves; *first; first++) {
-            for (cursor second = first; *second; second++)
-                SEARCH(effort, "%s | %s | %s", *state, *first, *second);
-        }
-    }
+    search_each(effort, catalog_long_races, NULL, 0, "");
 }
 
 static void pairs(const struct effort *effort)
 {
-    pairs_from(catalog_states, catalog_moves, effort);
+    search_each(effort, catalog_states, catalog_moves, 2, "");
 }
 
 static void main_pairs(const struct effort *effort)
 {
-    pairs_from(catalog_main_states, catalog_main_moves, effort);
+    search_each(effort, catalog_main_states, catalog_main_moves, 2, "");
 }
 
 static void triples(const struct effort *effort)
 {
-    for (cursor state = catalog_states; *state; state++) {
-        for (cursor first = catalog_moves; *first; first++) {
-            for (cursor second = first; *second; second++) {
-                for (cursor third = second; *third; third++)
-                    SEARCH(effort, "%s | %s | %s | %s", *state, *first, *second, *third);
-            }
-        }
-    }
+    search_each(effort, catalog_states, catalog_moves, 3, "");
 }
 
-/* With one preemption, the fork comes at each step of the first thread. */
+/* It takes one preemption to put the fork at each step of one thread, and two for two. */
 static void forks(const struct effort *effort)
 {
-    for (cursor state = catalog_states; *state; state++)
-        for (cursor move = catalog_moves; *move; move++)
-            for (cursor child = catalog_children; *child; child++)
-                SEARCH(effort, "%s | %s | %s", *state, *move, *child);
-    for (cursor state = catalog_main_states; *state; state++)
-        for (cursor first = catalog_rivals; *first; first++)
-            for (cursor second = first; *second; second++)
-                SEARCH(effort, "%s | %s | %s | %s", *state, *first, *second, catalog_children[1]);
+    for (cursor child = catalog_children; *child; child++)
+        search_each(effort, catalog_states, catalog_moves, 1, *child);
+    search_each(effort, catalog_main_states, catalog_rivals, 2, catalog_children[1]);
 }
 
 static void hinder(cursor races)

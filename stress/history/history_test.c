@@ -208,6 +208,20 @@ static void only_a_set_that_overlaps_the_sweep_may_miss_its_notice(void **state)
     ASSERT_HINGES_ON(calls, calls[2].result, 1);
 }
 
+static void a_call_cut_short_by_a_fork_has_taken_effect_or_never_will(void **state)
+{
+    (void)state;
+    struct history_call calls[] = {
+        CALL(SET, 0, 1, .value = 1, FIRST), CALL(MOVE, 2, 3, .to = 5, .unfinished = true),
+        CALL(VANISH, 2, 3, .thread = 0),    CALL(GET, 4, 5, .result = 1),
+        CALL(GET, 6, 7, .object = 5),
+    };
+    ASSERT_HINGES_ON(calls, calls[4].result, 1);
+    ASSERT_HINGES_ON(calls, calls[1].unfinished, false);
+    calls[3].result = 0, calls[4].result = 1;
+    ASSERT_HINGES_ON(calls, calls[4].result, 0);
+}
+
 /* Rounds of 8 overlapping sets have 8! orders each, so this ends only if dead ends are kept. */
 static void a_long_history_is_searched_and_explained(void **state)
 {
@@ -245,6 +259,7 @@ int main(void)
         cmocka_unit_test(a_weak_entry_reads_as_empty_from_its_targets_death_on),
         cmocka_unit_test(what_a_collector_empties_is_as_new),
         cmocka_unit_test(only_a_set_that_overlaps_the_sweep_may_miss_its_notice),
+        cmocka_unit_test(a_call_cut_short_by_a_fork_has_taken_effect_or_never_will),
         cmocka_unit_test(a_long_history_is_searched_and_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -27,7 +27,7 @@ static struct run {
 /* A callback's use of a weak entry's slot is a plain access, which the library has to order. */
 static void use_slot(void *slot, bool writes)
 {
-    system_step();
+    scheduler_offer_switch();
     memory_use(slot, HERE);
     if (system_is_racing())
         (writes ? machine_write : machine_read)(slot, HERE);
@@ -40,7 +40,7 @@ static void observe(enum event event, void *subject)
     else if (event != ON_DEATH && system_is_racing())
         frame_observe(event, subject);
     if (event == ON_RETAIN || event == ON_RELEASE)
-        system_step();
+        scheduler_offer_switch();
     else if (event == ON_WEAK_LOAD || event == ON_WEAK_DESTROY)
         use_slot(subject, event == ON_WEAK_DESTROY);
 }
@@ -102,13 +102,13 @@ static struct call make(const struct operation *operation, void *value)
 
 void host_perform(const struct operation *operation)
 {
-    system_step();
+    scheduler_offer_switch();
     void *shared = operation->verb == DO_SHARE
                        ? make(&(struct operation){.verb = DO_RETAINED}, NULL).held
                        : NULL;
     void *held = make(operation, shared).held;
     if (held)
-        system_step();
+        scheduler_offer_switch();
     value_release(held);
 }
 
@@ -184,7 +184,7 @@ void host_set_up(const struct script *script, bool explain)
 
 void host_run_thread(void)
 {
-    perform(&run.script->threads[machine_self()]);
+    perform(&run.script->threads[scheduler_self()]);
 }
 
 static void audit(unsigned which)

@@ -133,7 +133,7 @@ struct word : rl::atomic<written> {
     written read(order wanted, const place *at)
     {
         const unsigned choices[] = {0, 0, 0, 1, 2, UINT_MAX, UINT_MAX, UINT_MAX};
-        std::optional<unsigned> &lag = lags[machine_self()];
+        std::optional<unsigned> &lag = lags[scheduler_self()];
         if (!lag || machine_random(4) == 0)
             lag = choices[machine_random(std::size(choices))];
         scheduler::stores_to_miss = *lag;
@@ -182,7 +182,7 @@ public:
     /* Puts this thread's last access before a write that it has missed. */
     void put_last_before(moment write)
     {
-        frontier past = by_thread[machine_self()].back().past;
+        frontier past = by_thread[scheduler_self()].back().past;
         for (auto &accesses : by_thread)
             for (auto each = accesses.rbegin(); each != accesses.rend() && each->past.covers(write);
                  ++each)
@@ -312,7 +312,7 @@ unsigned machine_random(unsigned limit)
     return rl::rand(limit);
 }
 
-unsigned machine_self()
+unsigned scheduler_self()
 {
     return rl::thread_index();
 }
@@ -339,7 +339,7 @@ uintptr_t machine_load(const void *address, order wanted, const place *at)
     undisturbed scope;
     word &loaded = word_at(address);
     uintptr_t value = wanted == SEQ_CST ? load_seq_cst(loaded, at) : loaded.read(wanted, at).value;
-    const auto &own = loaded.buffered[machine_self()];
+    const auto &own = loaded.buffered[scheduler_self()];
     return own ? (value & ~own->mask) | own->bits : value;
 }
 
@@ -348,7 +348,7 @@ void machine_store_part(const void *address, uintptr_t bits, uintptr_t mask, ord
 {
     undisturbed scope;
     word &stored = word_at(address);
-    auto &store = stored.buffered[machine_self()];
+    auto &store = stored.buffered[scheduler_self()];
     store = {bits, mask, wanted, *at, &self(), {}};
     machine_now();
     std::copy_n(self().acq_rel_order_, MACHINE_ALL_THREADS, store->clock.begin());
@@ -366,7 +366,7 @@ void machine_settle(const void *address, bool to_write)
         auto &store = found->second.buffered[thread];
         if (!store)
             continue;
-        bool due = thread == machine_self()
+        bool due = thread == scheduler_self()
                        ? to_write
                        : machine_happened_before_now({thread, store->clock[thread]});
         if (due || machine_random(8) == 0)
@@ -426,19 +426,19 @@ void machine_write(const void *address, const place *at)
         rl::ctx().fail_test("on a write", rl::test_result_data_race, info(at));
 }
 
-void machine_release(const void *address)
+void scheduler_release(const void *address)
 {
     running->channels[address].release(&self());
 }
 
-void machine_acquire(const void *address)
+void scheduler_acquire(const void *address)
 {
     running->channels[address].acquire(&self());
 }
 
 moment machine_now()
 {
-    return {machine_self(), ++self().own_acq_rel_order_};
+    return {scheduler_self(), ++self().own_acq_rel_order_};
 }
 
 bool machine_happened_before_now(moment then)

@@ -4,12 +4,14 @@
 #define WEAK_MACHINE_H
 
 #include <check.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* The machine also supplies scheduler_self(), scheduler_release() and scheduler_acquire(). */
+#include <fake/system.h>
 
 enum {
     MACHINE_THREADS = 3, /* that a program starts with */
@@ -39,7 +41,6 @@ bool machine_run(const struct machine_program *program, uint64_t first, uint64_t
 __attribute__((noreturn)) void machine_fail(const char *complaint, const struct place *place);
 unsigned machine_random(unsigned limit);
 
-unsigned machine_self(void);
 void machine_spawn(void *(*start)(void *));
 /* Lets any thread go on. No other call does, and this one orders nothing. */
 void machine_switch(void);
@@ -67,10 +68,6 @@ uintptr_t machine_latest(const void *word);
 /* Notes a plain access, and fails on a data race. */
 void machine_read(const void *address, const struct place *place);
 void machine_write(const void *address, const struct place *place);
-
-/* A release happens before every later acquire of the same address. */
-void machine_release(const void *address);
-void machine_acquire(const void *address);
 
 struct moment {
     unsigned thread;

@@ -81,12 +81,12 @@ static void dawdle_at(const struct site *site)
 {
     if (slow[site->number] && system_is_racing() && machine_random(2))
         for (unsigned steps = machine_random(DAWDLE_STEPS); steps > 0; steps--)
-            system_step();
+            scheduler_offer_switch();
 }
 
 struct site *site_enter(struct site *site)
 {
-    struct site **own = &current[machine_self()], *outer = *own;
+    struct site **own = &current[scheduler_self()], *outer = *own;
     *own = site;
     dawdle_at(site);
     return outer;
@@ -94,8 +94,8 @@ struct site *site_enter(struct site *site)
 
 void site_leave(struct site *const *outer)
 {
-    dawdle_at(current[machine_self()]);
-    current[machine_self()] = *outer;
+    dawdle_at(current[scheduler_self()]);
+    current[scheduler_self()] = *outer;
 }
 
 const char *weakening_name(enum weakening weakening)
@@ -121,8 +121,8 @@ void sites_note_orders(enum order *orders)
 
 static const struct site *current_site(void)
 {
-    CHECK(current[machine_self()], "instrument.h does not know this kind of access");
-    return current[machine_self()];
+    CHECK(current[scheduler_self()], "instrument.h does not know this kind of access");
+    return current[scheduler_self()];
 }
 
 static enum order order_at(const struct site *site, enum atomic_op op, memory_order given)
@@ -147,7 +147,7 @@ bool scheduler_keeps_fence(void)
 uintptr_t assoc_checked_atomic(enum atomic_op op, atomic_word *word, uintptr_t operand,
                                uintptr_t expected, memory_order given)
 {
-    system_step();
+    scheduler_offer_switch();
     if (op == ATOMIC_LIGHT_FENCE && scheduler_keeps_fence())
         fake_light_fence();
     if (op == ATOMIC_PAUSE || op == ATOMIC_LIGHT_FENCE)

@@ -34,7 +34,7 @@ bool system_is_racing(void)
 
 void system_begin_thread(void)
 {
-    world.strides[machine_self()] = 2U << 2 * machine_random(4);
+    world.strides[scheduler_self()] = 2U << 2 * machine_random(4);
     fake_new_thread();
 }
 
@@ -42,17 +42,17 @@ void scheduler_block(void)
 {
     struct call *own = here.call;
     here.call = NULL;
-    fake_save_locals(machine_self());
+    fake_save_locals(scheduler_self());
     machine_switch();
     here.call = own;
-    fake_load_locals(machine_self());
+    fake_load_locals(scheduler_self());
 }
 
 /* Threads that took turns evenly would never leave one stalled through another's whole rebuild. */
-void system_step(void)
+void scheduler_offer_switch(void)
 {
     world.steps++;
-    if (system_is_racing() && machine_random(world.strides[machine_self()]) == 0) {
+    if (system_is_racing() && machine_random(world.strides[scheduler_self()]) == 0) {
         unsigned nap = machine_random(2) ? machine_random(2U << machine_random(8)) : 0;
         unsigned wake = world.steps + nap;
         do
@@ -77,26 +77,6 @@ bool scheduler_spawn(void *(*start)(void *), void *argument)
     world.spawned_argument = argument;
     machine_spawn(run_spawned);
     return true;
-}
-
-unsigned scheduler_self(void)
-{
-    return machine_self();
-}
-
-void scheduler_offer_switch(void)
-{
-    system_step();
-}
-
-void scheduler_release(const void *address)
-{
-    machine_release(address);
-}
-
-void scheduler_acquire(const void *address)
-{
-    machine_acquire(address);
 }
 
 void *scheduler_allocate(size_t size)

@@ -12,7 +12,4 @@ bool system_is_racing(void);
 
 void system_begin_thread(void);
 
-/* A point at which another thread may take over. */
-void system_step(void);
-
 #endif

@@ -21,7 +21,7 @@ static bool parse(const char *line, struct witness *witness)
     int site_at = 0;
     if (sscanf(line, "%15s %47s %n", weakening, scenario, &site_at) != 2 || !line[site_at])
         return false;
-    char *rest = scenario + strcspn(scenario, "@+");
+    char *rest = scenario + strcspn(scenario, "@");
     uint64_t execution = *rest ? strtoul(rest + 1, NULL, 10) : 0;
     *rest = '\0';
     *witness = (struct witness){

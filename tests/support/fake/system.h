@@ -5,8 +5,6 @@
 #define SUPPORT_FAKE_SYSTEM_H
 
 #include <assoc/assoc.h>
-#include <stdbool.h>
-#include <stddef.h>
 
 enum { FAKE_THREADS = 8 };
 
