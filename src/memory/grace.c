@@ -74,16 +74,13 @@ bool assoc_grace_in_section(void)
     return urcu_bp_reader && urcu_bp_read_ongoing();
 }
 
-bool assoc_grace_start(void)
+void assoc_grace_start(void)
 {
-    if (!assoc_fork_start())
-        return false;
     /* This starts liburcu, if our caller is a constructor that runs before its own. */
     assoc_grace_enter();
     assoc_grace_leave();
     began_with_membarrier = urcu_bp_has_sys_membarrier;
     assoc_grace_needs_fences = !began_with_membarrier;
-    return true;
 }
 
 bool assoc_grace_leave_fork_to_host(void)

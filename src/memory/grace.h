@@ -10,8 +10,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Runs once, before the first store. Returns false if the system is out of memory. */
-bool assoc_grace_start(void);
+/* Runs before the first store. */
+void assoc_grace_start(void);
 /* Leaves liburcu's fork hooks to the host. Returns false if it is too late for that. */
 bool assoc_grace_leave_fork_to_host(void);
 /* Returns once every section that had begun has ended. liburcu blocks the caller's signals

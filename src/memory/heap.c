@@ -6,10 +6,22 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Absent from musl. Weak, it also leaves a static program free to bring its own malloc. */
+extern int malloc_trim(size_t pad) __attribute__((weak));
+
+enum { TRIM_UNITS = (8 << 20) / ASSOC_BACKLOG_UNIT };
+
+/* The units that all stores hold from malloc, and the most since the last trim. Both are hints. */
+static atomic_word held, peak;
+
 static void *system_allocate(void *context, size_t size, size_t alignment)
 {
     (void)context;
-    return aligned_alloc(alignment, size);
+    void *block = aligned_alloc(alignment, size);
+    size_t units = block ? pace_units(block, size) : 0;
+    if (units && (units += RELAXED_WOULD_DO(fetch_add(&held, units))) > load_relaxed(&peak))
+        store_relaxed(&peak, units);
+    return block;
 }
 
 /* free() alone keeps a large table's pages, and a store that had emptied would still take half of
@@ -17,8 +29,12 @@ static void *system_allocate(void *context, size_t size, size_t alignment)
 static void system_deallocate(void *context, void *block, size_t size, size_t alignment)
 {
     (void)context, (void)alignment;
+    size_t units = pace_units(block, size);
+    if (units)
+        RELAXED_WOULD_DO(fetch_add(&held, -units));
     if (size >= ASSOC_RETURN_PAGES_FROM) {
-        size_t page = (size_t)getpagesize(), head = -(uintptr_t)block % page;
+        /* The first page stays: under Arm's memory tagging, free() checks a tag there. */
+        size_t page = (size_t)getpagesize(), head = page - (uintptr_t)block % page;
         /* On huge pages Linux 5.18 to 6.0 round the length up, and would wipe the neighbours. They
          * refuse a start that is not a huge page's, and none is smaller than 16 pages. */
         if (((uintptr_t)block + head) % (16 * page) == 0)
@@ -27,6 +43,17 @@ static void system_deallocate(void *context, void *block, size_t size, size_t al
             madvise((char *)block + head, (size - head) / page * page, MADV_DONTNEED);
     }
     free(block);
+}
+
+/* malloc_trim locks each of the host's arenas in turn, so only a large shrink is worth it. */
+void assoc_heap_trim(const struct heap *heap)
+{
+    if (heap->allocate != system_allocate || !malloc_trim)
+        return;
+    KEEP_ERRNO;
+    size_t most = load_relaxed(&peak), now = load_relaxed(&held);
+    if (now + TRIM_UNITS + most / 4 <= most && RELAXED_WOULD_DO(cas(&peak, most, now)))
+        malloc_trim(0);
 }
 
 void assoc_heap_init(struct heap *heap, const assoc_config *config)
@@ -43,8 +70,7 @@ static struct block *take_list(atomic_word *top)
 {
     if (!load(top))
         return NULL;
-    /* It only passes a list on: acq_rel would do. */
-    return (struct block *)ACQ_REL_WOULD_DO(exchange(top, 0));
+    return (struct block *)ACQ_REL_WOULD_DO(exchange(top, 0)); /* it only passes a list on */
 }
 
 void assoc_heap_free_list(struct heap *heap, struct block *list)
@@ -82,17 +108,17 @@ void assoc_heap_gather(struct heap *heap)
 
 bool assoc_heap_expire(struct heap *heap)
 {
-    bool any = false;
+    bool more = false;
     for (struct bin *bin = heap->bins; bin < heap->bins + HEAP_BINS; bin++) {
+        more |= bin->waiting || load(&bin->retired);
         if (!bin->waiting && !load_relaxed(&bin->expired))
             continue;
-        any |= bin->waiting != NULL;
-        /* A list that the retiring threads miss goes next time, so acq_rel would do. */
-        assoc_heap_free_list(heap, (struct block *)ACQ_REL_WOULD_DO(
-                                       exchange(&bin->expired, (uintptr_t)bin->waiting)));
+        /* A list that the retiring threads miss goes next time. */
+        uintptr_t unclaimed = ACQ_REL_WOULD_DO(exchange(&bin->expired, (uintptr_t)bin->waiting));
         bin->waiting = NULL;
+        assoc_heap_free_list(heap, (struct block *)unclaimed);
     }
-    return any;
+    return more;
 }
 
 static struct block *join(struct block *front, struct block *back)

@@ -28,18 +28,15 @@ struct heap {
 
     /* The reclaimer's fields. */
     atomic_word queued;
-    struct heap *next_queued, *next_in_round;
+    struct heap *next_queued, *next_listed;
+    struct heap **listed_at; /* the link that points here, or NULL */
 
     /* A block moves retired -> waiting -> expired -> freed, always as part of a whole list. */
     struct bin {
         alignas(CACHE_LINE) atomic_word retired;
         struct block *waiting; /* for the grace period now running; under the reclaimer's lock */
         atomic_word expired;
-        /* Retired less freed by this bin's threads. The sum is a statistic, so relaxed would do. */
-        atomic_word bytes;
-        /* Units that they added to a backlog, and have yet to pause for. A hint: relaxed would do.
-         */
-        atomic_word owes;
+        atomic_word bytes; /* retired less freed by this bin's threads: only a statistic */
     } bins[HEAP_BINS];
 };
 
@@ -84,13 +81,16 @@ static inline size_t heap_own_bin(void)
 void assoc_heap_retire(struct heap *heap, struct block *block);
 
 /* The reclaimer's steps before and after a grace period. The second frees the blocks that expired
- * last time, if no retiring thread has come for them, and says whether any have expired now. */
+ * last time, if no retiring thread has come for them, and says whether another round is needed. */
 void assoc_heap_gather(struct heap *heap);
 bool assoc_heap_expire(struct heap *heap);
 
 /* Empties the bins into one list, to be freed after a grace period. */
 struct block *assoc_heap_take_all(struct heap *heap);
 void assoc_heap_free_list(struct heap *heap, struct block *list);
+
+/* After a large shrink under the default allocator, has malloc give its free pages back. */
+void assoc_heap_trim(const struct heap *heap);
 
 size_t assoc_heap_retired_bytes(struct heap *heap);
 

@@ -2,6 +2,7 @@
 
 #include "memory/os.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -218,15 +219,45 @@ __attribute__((constructor(101))) static void end_forks_early(void)
 
 /* Before a fork they run in reverse. Ours comes late, so that it waits for `deallocate` before the
  * allocator's handler takes the allocator's lock. */
-bool assoc_fork_start(void)
+static bool register_handlers(void)
 {
-    KEEP_ERRNO;
     if (!meet())
         return false;
     cas(&common()->hooks, HOOKS_UNDECIDED, HOOKS_BY_LIBRARY);
     generation = common()->generation;
     exchange(&started, true);
-    return pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) == 0;
+    static bool registered;
+    if (!registered)
+        registered = pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) == 0;
+    return registered;
+}
+
+/* Keeps forks out, since `start` may hold a lock of musl's that a child would inherit. */
+static bool run_between_forks(bool (*start)(void))
+{
+    OUTSIDE_FORK;
+    pthread_rwlock_rdlock(&common()->registrations);
+    bool succeeded = start();
+    pthread_rwlock_unlock(&common()->registrations);
+    return succeeded;
+}
+
+bool assoc_start_once(bool (*start)(void))
+{
+    /* While a thread is at work this holds its process's id, so a child knows not to wait. */
+    static atomic_word starter;
+    enum { NOBODY = 0, FINISHED = INT_MAX };
+    KEEP_ERRNO;
+    for (uintptr_t seen; (seen = load(&starter)) != FINISHED;) {
+        if (seen == (uintptr_t)getpid()) {
+            assoc_nap();
+        } else if (cas(&starter, seen, (uintptr_t)getpid())) {
+            bool succeeded = register_handlers() && run_between_forks(start);
+            exchange(&starter, succeeded ? FINISHED : NOBODY);
+            return succeeded;
+        }
+    }
+    return true;
 }
 
 bool assoc_fork_leave_hooks_to_host(void)

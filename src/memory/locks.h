@@ -24,8 +24,9 @@ void assoc_unlock(enum lock lock);
  * a collector may have stopped one of those, and be making its own first call. */
 void assoc_lock_registration(void (*registration)(void));
 
-/* Runs once, before the first store. Returns false if the system is out of memory. */
-bool assoc_fork_start(void);
+/* Registers the fork handlers and runs `start`, unless both have succeeded before. Unlike
+ * pthread_once it tries again after a failure, and in the child of a fork that interrupted it. */
+bool assoc_start_once(bool (*start)(void));
 /* Leaves liburcu's fork hooks to the host. Returns false if it is too late for that. */
 bool assoc_fork_leave_hooks_to_host(void);
 /* Has every child of a fork run `forget` first. */

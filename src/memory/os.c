@@ -3,7 +3,6 @@
 #include "memory/os.h"
 
 #include <limits.h>
-#include <link.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -23,21 +22,23 @@ enum {
     EXIT_POLL_MICROSECONDS = 20,
 };
 
-/* glibc takes the program's thread-local variables, however large, out of each thread's stack. */
-static size_t tls_bytes;
-
-static int count_tls(struct dl_phdr_info *module, size_t size, void *unused)
+/* glibc takes static TLS out of each thread's stack, with a reserve that the user may raise, and no
+ * public call gives its size. But pthread_create refuses a stack that cannot hold it before trying
+ * to map one, which would set errno. A guard too large to map keeps any thread from starting. */
+static size_t room_for_tls(void *(*body)(void *))
 {
-    (void)size, (void)unused;
-    for (size_t i = 0; i < module->dlpi_phnum; i++)
-        if (module->dlpi_phdr[i].p_type == PT_TLS)
-            tls_bytes += module->dlpi_phdr[i].p_memsz;
-    return 0;
-}
-
-void assoc_os_start(void)
-{
-    dl_iterate_phdr(count_tls, NULL);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setguardsize(&attributes, SIZE_MAX / 16);
+    size_t size = (size_t)PTHREAD_STACK_MIN;
+    for (pthread_t never;; size *= 2) {
+        pthread_attr_setstacksize(&attributes, size);
+        errno = 0;
+        if (pthread_create(&never, &attributes, body, NULL) != EINVAL || errno)
+            break;
+    }
+    pthread_attr_destroy(&attributes);
+    return size;
 }
 
 /* Our caller cannot block its signals for the thread to inherit: pthread_create may wait for
@@ -48,7 +49,7 @@ bool assoc_os_spawn(void *(*body)(void *))
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES + tls_bytes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES + room_for_tls(body));
 #ifdef PTHREAD_ATTR_NO_SIGMASK_NP
     sigset_t all;
     sigfillset(&all);

@@ -15,9 +15,6 @@ INLINE void restore_errno(const int *saved)
 /* The enclosing scope leaves errno as it found it. */
 #define KEEP_ERRNO ON_EXIT(restore_errno) const int saved_errno = errno
 
-/* Runs once, before the first store. */
-void assoc_os_start(void);
-
 /* Starts a detached thread, or returns false. Its `body` begins with assoc_os_disinherit(). */
 bool assoc_os_spawn(void *(*body)(void *));
 void assoc_os_disinherit(void);

@@ -28,22 +28,25 @@ static atomic_word state;
 
 static atomic_word heaps; /* how many there are, the manual ones aside */
 
-/* A stack of the heaps that need a round. Every step on it is an update, so acq_rel would do. */
+/* A heap that needs a round is pushed on `queue`, a lock-free stack that only passes heaps on. From
+ * there it moves to `listed`, under LOCK_HEAPS, which it can leave in constant time. */
 static atomic_word queue;
-static struct heap *in_round; /* under LOCK_HEAPS, like every take from the queue */
-static uintptr_t queued = 1;  /* what a queued heap's flag holds in this process */
+static struct heap *listed;
+static uintptr_t queued = 1; /* what a queued heap's flag holds in this process */
 
-/* Units retired since the last finished round began. It only sets the pace: relaxed would do. */
+/* Units retired since the last finished round began. It only sets the pace. */
 static atomic_word backlog;
+/* The units that this thread added while the backlog was large, and has yet to pause for. */
+static _Thread_local size_t owed;
 
 /* Tickets for assoc_reclaim()'s grace periods. A period has to begin after all that came before its
- * ticket, which no scenario shows, since the lock orders them too. */
+ * ticket. No scenario shows that, since the lock orders them too. */
 static atomic_word asked;
-/* The last ticket served. It passes the end of the period on, for which acq_rel would do. */
+/* The last ticket served. It only passes on the end of the period. */
 static atomic_word done;
 
 /* Changes after each round, and when the thread turns out absent. A waiter that misses a change
- * finds it in the kernel, so acq_rel would do. */
+ * finds it in the kernel. */
 static atomic_word news;
 
 static bool is_present(uintptr_t thread)
@@ -57,35 +60,48 @@ static void spread_news(void)
     assoc_os_wake(&news);
 }
 
-static void push(struct heap *heap)
+static void enqueue(struct heap *heap)
 {
-    /* Retries when another push, or a take, has finished. Only the whole stack leaves, so no ABA.
-     */
+    /* The update that lowers the flag will follow this exchange, and so see our block. */
+    if (load(&heap->queued) == queued ||
+        ACQ_REL_WOULD_DO(exchange(&heap->queued, queued)) == queued)
+        return;
+    /* Retries when another push or a take has finished. Only the whole stack leaves, so no ABA. */
     do
         heap->next_queued = (struct heap *)load_relaxed(&queue);
     while (!ACQ_REL_WOULD_DO(cas(&queue, (uintptr_t)heap->next_queued, (uintptr_t)heap)));
 }
 
-static void enqueue(struct heap *heap)
+static void list_the_queued(void)
 {
-    if (load(&heap->queued) == queued)
-        return;
-    /* The next round's update of the flag will follow this one, so acq_rel would do. */
-    if (ACQ_REL_WOULD_DO(exchange(&heap->queued, queued)) != queued)
-        push(heap);
+    struct heap *next = (struct heap *)ACQ_REL_WOULD_DO(exchange(&queue, 0));
+    for (struct heap *heap; (heap = next);) {
+        next = heap->next_queued;
+        /* The flag falls before we look at the bins: a block that we miss queues the heap again. */
+        exchange(&heap->queued, 0);
+        if (heap->listed_at)
+            continue;
+        if ((heap->next_listed = listed))
+            listed->listed_at = &heap->next_listed;
+        heap->listed_at = &listed;
+        listed = heap;
+    }
+}
+
+static void unlist(struct heap *heap)
+{
+    if ((*heap->listed_at = heap->next_listed))
+        heap->next_listed->listed_at = heap->listed_at;
+    heap->listed_at = NULL;
 }
 
 static bool gather(void)
 {
     assoc_lock(LOCK_HEAPS);
-    in_round = (struct heap *)ACQ_REL_WOULD_DO(exchange(&queue, 0));
-    for (struct heap *heap = in_round; heap; heap = heap->next_in_round) {
-        heap->next_in_round = heap->next_queued;
-        /* The flag falls first: a block that the take misses queues the heap again. */
-        exchange(&heap->queued, 0);
+    list_the_queued();
+    for (struct heap *heap = listed; heap; heap = heap->next_listed)
         assoc_heap_gather(heap);
-    }
-    bool any = in_round;
+    bool any = listed;
     assoc_unlock(LOCK_HEAPS);
     return any;
 }
@@ -93,9 +109,9 @@ static bool gather(void)
 static void expire(void)
 {
     assoc_lock(LOCK_HEAPS);
-    for (; in_round; in_round = in_round->next_in_round)
-        if (assoc_heap_expire(in_round))
-            enqueue(in_round);
+    for (struct heap *heap = listed; heap; heap = heap->next_listed)
+        if (!assoc_heap_expire(heap))
+            unlist(heap);
     assoc_unlock(LOCK_HEAPS);
 }
 
@@ -166,19 +182,18 @@ void assoc_retire(struct heap *heap, struct block *block)
         size_t behind = RELAXED_WOULD_DO(fetch_add(&backlog, units)) + units;
         assoc_pace_retired(units, behind);
         if (behind >= ASSOC_BACKLOG_UNSERVED)
-            RELAXED_WOULD_DO(fetch_add(&heap->bins[heap_own_bin()].owes, units));
+            owed += units;
     }
     call_thread(false);
 }
 
 void assoc_reclaimer_keep_pace(struct heap *heap)
 {
-    size_t units = load_relaxed(&backlog);
-    if (LIKELY(units < ASSOC_BACKLOG_UNSERVED))
+    if (LIKELY(!owed) || heap->manual)
         return;
-    atomic_word *owes = &heap->bins[heap_own_bin()].owes;
-    size_t owed = load_relaxed(owes) ? RELAXED_WOULD_DO(exchange(owes, 0)) : 0;
-    if (!owed)
+    size_t debt = owed, units = load_relaxed(&backlog);
+    owed = 0;
+    if (units < ASSOC_BACKLOG_UNSERVED)
         return;
     if (load_relaxed(&state) == REFUSED && !assoc_grace_in_section()) {
         OUTSIDE_FORK;
@@ -187,8 +202,7 @@ void assoc_reclaimer_keep_pace(struct heap *heap)
         if (units >= ASSOC_BACKLOG_LARGE)
             call_thread(true);
     } else if (assoc_pace_pause(units, &news)) {
-        RELAXED_WOULD_DO(fetch_add(
-            owes, owed - 1)); /* a call pauses once, so a large table takes many to pay for */
+        owed = debt - 1; /* a call pauses once, so a large table takes many to pay for */
     }
 }
 
@@ -226,26 +240,16 @@ bool assoc_reclaim(struct heap *heap)
 void assoc_reclaimer_add(struct heap *heap)
 {
     if (!heap->manual)
-        /* Only its removal is raced for, so relaxed would do. */
-        RELAXED_WOULD_DO(fetch_add(&heaps, 1));
+        RELAXED_WOULD_DO(fetch_add(&heaps, 1)); /* only its removal is raced for */
 }
 
 static void withdraw(struct heap *heap)
 {
     assoc_lock(LOCK_HEAPS);
-    struct heap **link = &in_round;
-    while (*link && *link != heap)
-        link = &(*link)->next_in_round;
-    if (*link)
-        *link = heap->next_in_round;
-    struct heap *next = load_relaxed(&heap->queued) == queued
-                            ? (struct heap *)ACQ_REL_WOULD_DO(exchange(&queue, 0))
-                            : NULL;
-    for (struct heap *each; (each = next);) {
-        next = each->next_queued;
-        if (each != heap)
-            push(each);
-    }
+    if (load_relaxed(&heap->queued) == queued)
+        list_the_queued();
+    if (heap->listed_at)
+        unlist(heap);
     assoc_unlock(LOCK_HEAPS);
 }
 
@@ -280,16 +284,15 @@ void assoc_reclaimer_remove(struct heap *heap)
 static void forget_parent(void)
 {
     queued++;
-    in_round = NULL;
+    while (listed)
+        unlist(listed);
     store_relaxed(&queue, 0);
     store_relaxed(&backlog, 0);
     store_relaxed(&state, UNBORN);
     assoc_pace_forget_parent();
 }
 
-bool assoc_reclaimer_start(void)
+void assoc_reclaimer_start(void)
 {
-    assoc_os_start();
     assoc_fork_on_child(forget_parent);
-    return true;
 }

@@ -5,8 +5,8 @@
 
 #include "memory/heap.h"
 
-/* Runs once, before the first store. Returns false if the system is out of memory. */
-bool assoc_reclaimer_start(void);
+/* Runs before the first store. */
+void assoc_reclaimer_start(void);
 
 /* Between these two calls the background thread looks after the heap, unless it is manual. Removing
  * the last such heap waits until the thread has gone. */
@@ -16,9 +16,9 @@ void assoc_reclaimer_remove(struct heap *heap);
 /* Hands over a block that no new section can reach. Lock-free, except in starting the thread. */
 void assoc_retire(struct heap *heap, struct block *block);
 
-/* A call that may have retired something runs this after its section. If the reclaimer is far
- * behind, it pauses for a bounded time. If the system refuses the thread, it does the thread's
- * work, and so may wait for a grace period. */
+/* A call that has changed or retired something runs this after its section. If this thread has
+ * added to a large backlog, it pauses for a bounded time. If the system refuses the background
+ * thread, it does that thread's work instead, and so may wait for a grace period. */
 void assoc_reclaimer_keep_pace(struct heap *heap);
 
 /* Frees all that the heap has retired, after a grace period. Says whether that was anything. */

@@ -4,7 +4,7 @@ add_library(life_support STATIC lives.c process.c)
 target_link_libraries(life_support PUBLIC test_support PkgConfig::host_urcu)
 set_target_properties(life_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-set(large "backlog_is_bounded|replace_nothing|a_huge_record|5000_idle|huge_page")
+set(large "backlog_is_bounded|replace_nothing|a_huge_record|5000_idle|huge_page|30000|10_million|_trims|static_tls|under_a_backlog")
 set(unsupported "^$")
 if(ASSOC_TSAN OR ASSOC_ASAN)
   # Their runtimes may be locked in a child, may have threads that outlive the last pthread_exit,
@@ -43,7 +43,8 @@ endif()
 add_scenarios(life_wrapped assoc_static fork_handlers.c stray.c wrapped.c)
 target_link_libraries(life_wrapped PRIVATE assoc_build_flags)
 target_link_options(life_wrapped PRIVATE
-                    LINKER:--wrap=pthread_create,--wrap=madvise,--wrap=urcu_bp_register_thread)
+                    LINKER:--wrap=pthread_create,--wrap=urcu_bp_register_thread,--wrap=mmap
+                    LINKER:--wrap=aligned_alloc,--wrap=free,--wrap=madvise,--wrap=malloc_trim)
 # The size of a frame is promised for the shipped build alone.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_C_FLAGS AND CMAKE_C_COMPILER_ID STREQUAL GNU
    AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
@@ -66,7 +67,7 @@ add_dependencies(core_tests constructors_assoc constructors_assoc_static unloade
 
 if(NOT ASSOC_SANITIZED AND NOT CMAKE_CROSSCOMPILING)
   add_executable(first_fork first_fork.c)
-  target_link_libraries(first_fork PRIVATE test_support assoc_static)
+  target_link_libraries(first_fork PRIVATE assoc_static Threads::Threads)
   target_link_options(first_fork PRIVATE LINKER:--wrap=pthread_atfork)
   add_core_test(life.M4_fork_during_the_first_create first_fork)
 

@@ -1,7 +1,10 @@
-/* Writers that retire tables faster than they can be freed. */
+/* Writers that retire tables faster than they can be freed, and the memory that comes back. */
 #include "scenario.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 
 enum { MIB = 1 << 20, BOUND = 96 * MIB };
@@ -35,6 +38,53 @@ SCENARIO_WITH(M5_the_backlog_is_bounded_beside_a_slow_reader, plain_config())
     require(sleeps() - before < 64);
     resume_the_reader();
     WAIT_UNTIL(nothing_is_retired());
+}
+
+static void remove_nothing(void)
+{
+    long before = sleeps();
+    for (size_t object = 1000; object < 2000; object++) {
+        require(assoc_remove_all(store, object_at(object)) == ASSOC_OK);
+        assoc_dispose(store, object_at(object));
+    }
+    require(sleeps() - before < 8);
+}
+
+/* Threads share bins, so there are enough to meet the one that retired the large table. */
+SCENARIO_WITH(D3_removing_nothing_does_not_pause_under_a_backlog, plain_config())
+{
+    set_keys(OBJECT, 0, 100000, A, ASSOC_ASSIGN);
+    assoc_collect(store);
+    stall_a_reader();
+    retire_up_to((size_t)17 * MIB);
+    assoc_dispose(store, OBJECT);
+    retire_up_to(stats_of(store).retired_bytes + MIB / 2);
+    for (size_t thread = 0; thread < 64; thread++)
+        on_another_thread(remove_nothing);
+    resume_the_reader();
+}
+
+static size_t resident_bytes(void)
+{
+    char line[128] = "";
+    FILE *statm = fopen("/proc/self/statm", "r");
+    require(statm && fgets(line, sizeof line, statm) && !fclose(statm));
+    return strtoul(strchr(line, ' '), NULL, 10) * (size_t)getpagesize();
+}
+
+SCENARIO_WITH(M3_a_collect_returns_the_pages_of_10_million_objects, plain_config())
+{
+    enum { OBJECTS = 10000000 };
+    size_t at_first = resident_bytes();
+    for (size_t object = 0; object < OBJECTS; object++)
+        require(assoc_set(store, object_at(object), KEY, A, ASSOC_ASSIGN) == ASSOC_OK);
+    size_t peak = resident_bytes() - at_first;
+    for (size_t object = 0; object < OBJECTS; object++)
+        assoc_dispose(store, object_at(object));
+    assoc_collect(store);
+    size_t left = resident_bytes() - at_first;
+    printf("%zu MiB of %zu stay resident\n", left / MIB, peak / MIB);
+    require(left < peak / 10);
 }
 
 /* As in a collector's sweep, with a thread stopped in a get. Pausing would save no memory. */

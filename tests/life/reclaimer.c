@@ -4,7 +4,9 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
 
@@ -141,6 +143,111 @@ SCENARIO(M1_the_thread_inherits_nothing_from_its_starter)
     on_another_thread(start_it_from_an_odd_thread);
     WAIT_UNTIL(reclaiming);
     close_store();
+}
+
+static void measure_the_stack(void)
+{
+    pthread_attr_t attributes;
+    void *bottom;
+    size_t size;
+    require(!pthread_getattr_np(pthread_self(), &attributes));
+    require(!pthread_attr_getstack(&attributes, &bottom, &size));
+    size_t left = (size_t)((char *)__builtin_frame_address(0) - (char *)bottom);
+    CHECK(left >= 254 << 10, "%zu bytes of stack are left for `deallocate`", left);
+    pthread_attr_destroy(&attributes);
+    reclaiming = true;
+}
+
+/* glibc reads its tunables at exec, and takes that reserve out of each thread's stack. */
+SCENARIO(M1_the_thread_has_its_stack_beside_any_static_tls)
+{
+    static const char *const reserves[] = {"512", "250000", "260000", "1040000", "20000000"};
+    if (getenv("ASSOC_MEASURE_STACK")) {
+        open_store(host_config());
+        on_background_deallocate(measure_the_stack);
+        reclaim_unasked();
+        require(reclaiming);
+        close_store();
+        return;
+    }
+    for (size_t i = 0; i < COUNT(reserves); i++) {
+        char tunables[80];
+        snprintf(tunables, sizeof tunables, "glibc.rtld.optional_static_tls=%s", reserves[i]);
+        pid_t child = fork();
+        if (child == 0) {
+            setenv("GLIBC_TUNABLES", tunables, true);
+            setenv("ASSOC_MEASURE_STACK", "1", true);
+            execl("/proc/self/exe", "life_tests", __func__, NULL);
+            abort();
+        }
+        require_success_of(child);
+    }
+}
+
+static char *arena;
+static size_t arena_used;
+static bool creating;
+enum { ARENA_BYTES = 1 << 29 };
+
+/* The stores themselves come from the arena, and their tables from malloc. */
+static void *allocate_apart(void *context, size_t size, size_t alignment)
+{
+    (void)context;
+    if (!creating)
+        return aligned_alloc(alignment, size);
+    require((arena_used += size) <= ARENA_BYTES);
+    return arena + arena_used - size;
+}
+
+static void deallocate_apart(void *context, void *block, size_t size, size_t alignment)
+{
+    (void)context, (void)size, (void)alignment;
+    if ((uintptr_t)block - (uintptr_t)arena >= ARENA_BYTES)
+        free(block);
+}
+
+/* A shared mapping keeps its contents when its pages are dropped, so each page touched is a fault.
+ */
+static long pages_touched_by_destroying(assoc_store *doomed)
+{
+    struct rusage before, after;
+    require(!madvise(arena, arena_used, MADV_DONTNEED) && !getrusage(RUSAGE_THREAD, &before));
+    assoc_store_destroy(doomed);
+    require(!getrusage(RUSAGE_THREAD, &after));
+    return after.ru_minflt - before.ru_minflt;
+}
+
+SCENARIO(S4_a_destroy_passes_over_30000_stores_that_wait)
+{
+    static assoc_store *stores[30000];
+    arena = mmap(NULL, ARENA_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    require(arena != MAP_FAILED);
+    assoc_config config = plain_config();
+    config.allocate = allocate_apart;
+    config.deallocate = deallocate_apart;
+    note_rest();
+    stall_a_reader();
+    for (size_t i = 0; i < COUNT(stores); i++) {
+        creating = true;
+        store = stores[i] = new_store(config);
+        creating = false;
+        for (size_t keys = 0; nothing_is_retired(); keys++)
+            require(assoc_set(store, OBJECT, key_at(keys), A, ASSOC_ASSIGN) == ASSOC_OK);
+    }
+    /* The first destroy does the queue's share of the work for all that follow. */
+    assoc_store_destroy(stores[COUNT(stores) - 1]);
+    for (size_t i = 1; i < COUNT(stores) - 1; i += 2) {
+        if (i % 1000 == 1)
+            require(pages_touched_by_destroying(stores[i]) < 32);
+        else
+            assoc_store_destroy(stores[i]);
+    }
+    resume_the_reader();
+    WAIT_UNTIL(is_at_rest());
+    for (size_t i = 0; i < COUNT(stores); i += 2) {
+        CHECK(stats_of(stores[i]).retired_bytes == 0, "a destroy has cost another store its turn");
+        assoc_store_destroy(stores[i]);
+    }
 }
 
 SCENARIO(M2_a_manual_store_starts_no_thread)

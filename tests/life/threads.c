@@ -132,3 +132,15 @@ static void use_in_destructors(uintptr_t rounds)
 SCENARIO_OF(C4_calls_work_from_thread_exit_destructors, use_in_destructors(2))
 SCENARIO_OF(C4_calls_work_from_the_last_round_of_destructors,
             use_in_destructors(PTHREAD_DESTRUCTOR_ITERATIONS))
+
+SCENARIO(S1_a_first_create_that_finds_no_thread_key_can_be_repeated)
+{
+    static pthread_key_t keys[PTHREAD_KEYS_MAX + 1];
+    size_t taken = 0;
+    while (!pthread_key_create(&keys[taken], NULL))
+        taken++;
+    require(assoc_store_create(&plain_config(), &store) == ASSOC_NO_MEMORY);
+    while (taken)
+        require(!pthread_key_delete(keys[--taken]));
+    create_collect_and_destroy();
+}

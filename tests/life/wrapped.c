@@ -1,20 +1,25 @@
-/* The linker sends the library's calls of three functions through here. */
+/* The linker sends the library's calls of some functions through here. */
 #include "scenario.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <sys/mman.h>
 #include <urcu/urcu-bp.h>
 
 /* glibc takes this out of every thread's stack, the library's too. */
 _Thread_local char large_variable[300 << 10];
 
 static action *before_create, *after_registration;
-static atomic_bool refusing;
-static atomic_size_t refusals, advised, aligned;
+static atomic_bool refusing, refusing_maps, aligning_to_pages;
+static atomic_size_t refusals, advised, aligned, trims;
+static _Thread_local char *last_advised;
 
 int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+void *__real_mmap(void *start, size_t length, int protection, int flags, int file, off_t offset);
+void *__real_aligned_alloc(size_t alignment, size_t size);
+void __real_free(void *block);
 int __real_madvise(void *start, size_t length, int advice);
 void __real_urcu_bp_register_thread(void);
 
@@ -35,7 +40,39 @@ int __wrap_madvise(void *start, size_t length, int advice)
 {
     aligned += (uintptr_t)start % (16UL * getpagesize()) == 0;
     advised++;
+    last_advised = start;
     return __real_madvise(start, length, advice);
+}
+
+void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    if (!aligning_to_pages)
+        return __real_aligned_alloc(alignment, size);
+    size_t page = (size_t)getpagesize();
+    return __real_aligned_alloc(page, (size + page - 1) / page * page);
+}
+
+void __wrap_free(void *block)
+{
+    CHECK(!aligning_to_pages || !last_advised || last_advised > (char *)block,
+          "a block's first page was given away");
+    last_advised = NULL;
+    __real_free(block);
+}
+
+int __wrap_malloc_trim(size_t pad)
+{
+    (void)pad;
+    trims++;
+    return 0;
+}
+
+void *__wrap_mmap(void *start, size_t length, int protection, int flags, int file, off_t offset)
+{
+    if (!refusing_maps)
+        return __real_mmap(start, length, protection, flags, file, offset);
+    errno = ENOMEM;
+    return MAP_FAILED;
 }
 
 void __wrap_urcu_bp_register_thread(void)
@@ -68,6 +105,54 @@ SCENARIO(S4_freeing_spares_the_neighbours_on_a_huge_page)
         set_keys(object_at(object), 0, 2000, A, ASSOC_ASSIGN);
     close_store();
     require(advised > 0 && aligned == 0);
+}
+
+/* Under Arm's memory tagging, free() checks a tag there. */
+SCENARIO(S4_freeing_spares_the_first_page_of_a_block)
+{
+    advised = 0;
+    last_advised = NULL;
+    aligning_to_pages = true;
+    open_store(plain_config());
+    for (size_t object = 0; object < 4; object++)
+        set_keys(object_at(object), 0, 8000, A, ASSOC_ASSIGN);
+    close_store();
+    require(advised > 0);
+}
+
+static void fill_and_empty(size_t objects)
+{
+    for (size_t object = 0; object < objects; object++)
+        require(assoc_set(store, object_at(object), KEY, A, ASSOC_ASSIGN) == ASSOC_OK);
+    for (size_t object = 0; object < objects; object++)
+        assoc_dispose(store, object_at(object));
+}
+
+SCENARIO(M3_only_a_collect_after_a_large_shrink_trims)
+{
+    open_store(plain_config());
+    for (size_t round = 0; round < 50; round++) {
+        fill_and_empty(5000);
+        assoc_collect(store);
+    }
+    fill_and_empty(300000);
+    assoc_store *own_allocator = new_store(host_config());
+    assoc_collect(own_allocator);
+    require(trims == 0);
+    assoc_collect(store);
+    assoc_collect(store);
+    require(trims == 1);
+    assoc_store_destroy(own_allocator);
+    close_store();
+}
+
+SCENARIO(S1_a_first_create_that_finds_no_memory_can_be_repeated)
+{
+    refusing_maps = true;
+    errno = EDOM;
+    require(assoc_store_create(&plain_config(), &store) == ASSOC_NO_MEMORY && errno == EDOM);
+    refusing_maps = false;
+    create_collect_and_destroy();
 }
 
 static volatile sig_atomic_t stopped;

@@ -395,16 +395,11 @@ static int nothing(void)
 
 /* Under a name of its own, since the headers have declared the real one with its parameters. */
 #define DOES_NOTHING(name) int idle_##name(void) __asm__(#name) __attribute__((alias("nothing")))
-static bool yes(void)
-{
-    return true;
-}
-bool idle_assoc_grace_start(void) __asm__("assoc_grace_start") __attribute__((alias("yes")));
 DOES_NOTHING(assoc_fork_catch_up);
 DOES_NOTHING(assoc_fork_resume);
 DOES_NOTHING(assoc_fork_suspend);
+DOES_NOTHING(assoc_grace_start);
 DOES_NOTHING(assoc_os_disinherit);
-DOES_NOTHING(assoc_os_start);
 DOES_NOTHING(assoc_pace_allocated);
 DOES_NOTHING(assoc_pace_forget_parent);
 DOES_NOTHING(assoc_pace_pause);
