@@ -206,8 +206,7 @@ static void deallocate_apart(void *context, void *block, size_t size, size_t ali
         free(block);
 }
 
-/* A shared mapping keeps its contents when its pages are dropped, so each page touched is a fault.
- */
+/* A shared mapping keeps its contents when its pages are dropped. Each touch then faults. */
 static long pages_touched_by_destroying(assoc_store *doomed)
 {
     struct rusage before, after;
@@ -226,14 +225,17 @@ SCENARIO(S4_a_destroy_passes_over_30000_stores_that_wait)
     config.allocate = allocate_apart;
     config.deallocate = deallocate_apart;
     note_rest();
-    stall_a_reader();
     for (size_t i = 0; i < COUNT(stores); i++) {
         creating = true;
         store = stores[i] = new_store(config);
         creating = false;
-        for (size_t keys = 0; nothing_is_retired(); keys++)
-            require(assoc_set(store, OBJECT, key_at(keys), A, ASSOC_ASSIGN) == ASSOC_OK);
+        set_keys(OBJECT, 0, 20, A, ASSOC_ASSIGN);
     }
+    WAIT_UNTIL(is_at_rest());
+    stall_a_reader();
+    for (size_t i = 0; i < COUNT(stores); i++)
+        assoc_dispose(stores[i], OBJECT);
+    require(!nothing_is_retired());
     /* The first destroy does the queue's share of the work for all that follow. */
     assoc_store_destroy(stores[COUNT(stores) - 1]);
     for (size_t i = 1; i < COUNT(stores) - 1; i += 2) {
