@@ -20,6 +20,11 @@
 
 #define CACHE_LINE 64
 
+INLINE size_t lowest_bit(unsigned set)
+{
+    return (unsigned)__builtin_ctz(set);
+}
+
 /* Hides what is known of a value, so that arithmetic on it is not turned back into a branch. */
 INLINE size_t opaque(size_t value)
 {

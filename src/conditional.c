@@ -10,9 +10,9 @@ static enum outcome replace(uintptr_t name, struct entry old, struct held *store
     enum outcome outcome = assoc_update(&stored->store->map, &change);
     if (outcome == DONE) {
         held_pass_on(stored);
-        notify(stored->store, name, &change.effect);
+        notify(stored->store, &change);
     }
-    bool weak = change.expects_weak || cell_is_weak(change.effect.displaced[0].cell);
+    bool weak = change.expects_weak || cell_is_weak(change.effect.displaced.cell);
     return outcome == CONFLICT && weak ? RETRY : outcome;
 }
 
@@ -55,12 +55,12 @@ static struct entry take(assoc_store *store, uintptr_t name, uintptr_t key)
         if (assoc_update(&store->map, &change) != DONE)
             continue;
         if (change.expects_weak) {
-            notify(store, name, &change.effect);
+            notify(store, &change);
             held_pass_on(&now.value);
             return now.entry;
         }
-        reference_take_over(store, name, change.effect.displaced[0], change.effect.control);
-        return change.effect.displaced[0];
+        reference_take_over(store, name, change.effect.displaced, change.effect.control);
+        return change.effect.displaced;
     }
 }
 

@@ -1,9 +1,9 @@
 /* The plain setter. */
 #include "write.h"
 
-/* Builds its own change, so that the one in assoc_set() can live in registers. */
-static OUT_OF_LINE assoc_status set_by_search(assoc_store *store, uintptr_t name, uintptr_t key,
-                                              uintptr_t value, unsigned cell)
+/* Builds its own change, so that the fast path's can live in registers. */
+static OUT_OF_LINE assoc_status set_slowly(assoc_store *store, uintptr_t name, uintptr_t key,
+                                           uintptr_t value, unsigned cell)
 {
     struct change change;
     change_to(&change, name, (struct entry){key, value, cell});
@@ -11,7 +11,7 @@ static OUT_OF_LINE assoc_status set_by_search(assoc_store *store, uintptr_t name
         entry_release(store, change.entry);
         return ASSOC_NO_MEMORY;
     }
-    notify(store, name, &change.effect);
+    notify(store, &change);
     return ASSOC_OK;
 }
 
@@ -21,7 +21,29 @@ static OUT_OF_LINE assoc_status set_unusually(assoc_store *store, uintptr_t name
 {
     struct entry entry = {key, value, cell};
     assoc_status status = own(store, &entry);
-    return status == ASSOC_OK ? set_by_search(store, name, key, entry.value, cell) : status;
+    return status == ASSOC_OK ? set_slowly(store, name, key, entry.value, cell) : status;
+}
+
+/* Out of line, since `retain` may have moved the caller to another thread (thread.h). */
+static OUT_OF_LINE assoc_status put(assoc_store *store, uintptr_t name, uintptr_t key,
+                                    uintptr_t value, unsigned cell)
+{
+    struct map *map = &store->map;
+    fast_section section;
+    if (UNLIKELY(!assoc_own_thread) || !grace_try_enter(&section))
+        return set_slowly(store, name, key, value, cell);
+    struct change change;
+    change_init(&change, PUT, name, (struct entry){key, value, cell});
+    uintptr_t hash = hash_name(map->seed, name);
+    enum outcome outcome = edit_table(map, map_table(map, hash), OBJECT_LINE, FAST, hash, &change);
+    if (UNLIKELY(outcome == IN_RECORD))
+        outcome = edit_table(map, record_table(change.effect.record), KEY_LINE, FAST,
+                             hash_name(map->seed, key), &change);
+    grace_leave(section);
+    if (UNLIKELY(outcome != DONE))
+        return set_slowly(store, name, key, value, cell);
+    notify(store, &change);
+    return ASSOC_OK;
 }
 
 assoc_status assoc_set(assoc_store *store, void *object, const void *key, void *value,
@@ -36,11 +58,5 @@ assoc_status assoc_set(assoc_store *store, void *object, const void *key, void *
         return set_unusually(store, name, entry.key, entry.value, entry.cell);
     if (LIKELY(entry.cell & CELL_OWNED) && UNLIKELY(!(entry.value = retain_or_copy(store, entry))))
         return ASSOC_COPY_FAILED;
-
-    struct change change;
-    change_init(&change, PUT, name, entry);
-    if (UNLIKELY(put_at_a_glance(&store->map, &change) != DONE))
-        return set_by_search(store, name, entry.key, entry.value, entry.cell);
-    notify(store, name, &change.effect);
-    return ASSOC_OK;
+    return put(store, name, entry.key, entry.value, entry.cell);
 }

@@ -2,6 +2,7 @@
 #ifndef ASSOC_STORE_H
 #define ASSOC_STORE_H
 
+#include "handoff/thread.h"
 #include "table/map.h"
 
 struct assoc_store {
@@ -11,6 +12,7 @@ struct assoc_store {
     uintptr_t key_mask, value_context; /* see context_for() */
     /* The bits of a control word that keep assoc_get from simply lending what the line holds. */
     uintptr_t not_lent;
+    enum store_kind kind;
     uint32_t accepted[CELL_POLICY + 1]; /* a cell's policy, if the host has the callbacks for it */
 };
 
@@ -28,12 +30,14 @@ INLINE assoc_policy policy_of(unsigned cell)
            (cell & CELL_SYSTEM ? ASSOC_SYSTEM : 0);
 }
 
-/* The inverse, for any word. `accepted` tells whether that was a policy. */
-INLINE unsigned policy_bits(assoc_policy policy)
-{
-    unsigned bits = (unsigned)policy;
-    return (bits | (bits >> 6 & CELL_ATOMIC) | bits >> 13) & CELL_POLICY;
-}
+/* The inverse, for any word. `accepted` tells whether that was a policy. The product gathers the
+ * three low bits, the atomic bits and the system bit into its top four, with no carry. */
+#define POLICY_BITS(policy) ((uint32_t)((policy) * 0x10158000u) >> 28)
+
+_Static_assert(POLICY_BITS(ASSOC_COPY | ASSOC_SYSTEM) == CELL_POLICY &&
+                   POLICY_BITS(ASSOC_RETAIN) == (CELL_OWNED | CELL_ATOMIC) &&
+                   POLICY_BITS(ASSOC_WEAK | ASSOC_SYSTEM) == (CELL_ATOMIC | CELL_SYSTEM),
+               "the multiplier suits the policies' values");
 
 /* The first argument of a callback about a value: the key under ASSOC_KEY_AS_CONTEXT (K1). */
 INLINE void *context_for(const assoc_store *store, uintptr_t key)

@@ -38,7 +38,7 @@ static bool try_clear(struct sweep *sweep, uintptr_t name, struct entry stored)
         return false;
     if (UNLIKELY(change.effect.record)) /* it may have come since the walk read the object */
         be_in_record(sweep, name);
-    notify(sweep->store, name, &change.effect);
+    notify(sweep->store, &change);
     return true;
 }
 
@@ -120,4 +120,16 @@ void assoc_remove_if(assoc_store *store, const void *object, assoc_visitor is_de
     if (store && is_dead)
         sweep_through((struct sweep){store, WANT_NONE, .is_dead = is_dead, .argument = argument},
                       object, 0, 1);
+}
+
+static assoc_verdict keep(void *argument, void *object, const void *key, void *value,
+                          assoc_policy policy)
+{
+    (void)argument, (void)object, (void)key, (void)value, (void)policy;
+    return ASSOC_KEEP;
+}
+
+void assoc_sweep_dead(assoc_store *store, uintptr_t name)
+{
+    sweep_through((struct sweep){store, WANT_NONE, .judge = keep}, object_named(name), 0, 1);
 }

@@ -9,7 +9,7 @@
 INLINE assoc_status admit(assoc_store *store, void *object, const void *key, void *value,
                           assoc_policy policy, struct entry *entry)
 {
-    unsigned bits = policy_bits(policy);
+    unsigned bits = POLICY_BITS(policy);
     *entry = (struct entry){(uintptr_t)key, (uintptr_t)value, value ? CELL_LIVE | bits : 0};
     if (UNLIKELY(!store) || (value && UNLIKELY(!object || store->accepted[bits] != policy)))
         return ASSOC_INVALID;
@@ -51,14 +51,21 @@ INLINE void change_from(struct change *change, uintptr_t name, struct entry old,
     change->expects_weak = cell_is_weak(old.cell);
 }
 
-/* The callbacks after a swap. An object that had no entry displaced none, so at most one runs, and
- * an exception from it leaves nothing undone. */
-INLINE void notify(assoc_store *store, uintptr_t name, const struct effect *effect)
+/* Clears the object's weak entries whose targets have died. It is in sweep.c. */
+void assoc_sweep_dead(assoc_store *store, uintptr_t name);
+
+/* The callbacks after a swap. An object that had no entry displaced none, so at most one of the
+ * first two runs, and an exception from it leaves nothing undone. */
+INLINE void notify(assoc_store *store, const struct change *change)
 {
+    const struct effect *effect = &change->effect;
     if (!effect->first)
-        reference_release(store, name, effect->displaced[0], effect->control);
+        reference_release(store, change->name, effect->displaced, effect->control);
     else if (store->host.first_association)
-        store->host.first_association(store->host.context, object_named(name));
+        store->host.first_association(store->host.context, object_named(change->name));
+    /* The rebuild has paid for a look at each entry (Y4). */
+    if (effect->rebuilt && effect->record && cell_is_weak(change->entry.cell))
+        assoc_sweep_dead(store, change->name);
 }
 
 #endif

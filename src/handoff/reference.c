@@ -4,40 +4,42 @@
 
 static void count_stray(uintptr_t name, uintptr_t change)
 {
-    fetch_add(&assoc_readers.strays, change);
+    fetch_add(&assoc_strays.all, change);
     fetch_add(strays_of(name), change);
 }
 
 static bool is_still_there(assoc_store *store, uintptr_t name, struct entry entry)
 {
-    struct entry now = map_lookup(&store->map, name, entry.key).entry;
-    return now.value == entry.value && (now.cell & CELL_POLICY) == (entry.cell & CELL_POLICY);
+    struct entry now = assoc_map_lookup(&store->map, name, entry.key).entry;
+    return now.value == entry.value && now.cell == entry.cell;
 }
 
 /* Takes a reference to what was just seen, and ends the section. Fails if a writer has moved on,
- * or has put the announcement to sleep, or if another reader has shown its lane. */
+ * or has put the hazard pointer to sleep, or if another reader has shown its lane. */
 static bool try_acquire(assoc_store *store, uintptr_t name, struct sighting seen)
 {
-    struct announcement *announcement = assoc_announcement_idle();
-    uintptr_t idle;
-    if (!announcement_try_post(announcement, store, name, seen.entry, &idle)) {
-        assoc_grace_leave();
-        return false;
-    }
-    /* A frozen line takes no lane and confirms nothing, since its successor may have changed. A new
-     * lookup does confirm: whatever displaces the entry that it finds comes after the announcement.
-     */
-    bool stray = seen.spot.control & LINE_FROZEN;
+    struct thread *thread = assoc_hazard_prepare(store->kind);
+    struct hazard *hazard = &thread->hazards[store->kind];
+    bool posted = hazard_post(hazard, store, name, seen.entry);
+    /* A frozen line confirms nothing, since its successor may have changed. Nor does a busy one,
+     * whose control word can come back. A new lookup does confirm: whatever displaces the entry
+     * that it finds comes after the post. */
+    bool stray = posted && seen.control & (LINE_FROZEN | LINE_BUSY);
     if (stray)
         count_stray(name, 1);
     bool confirmed = stray ? is_still_there(store, name, seen.entry)
-                           : confirm_in_place(seen.spot, announcement->lane);
+                           : posted && confirm_in_place(seen, thread->lane);
     assoc_grace_leave();
     if (confirmed)
         entry_retain(store, seen.entry);
     if (stray)
         count_stray(name, UINTPTR_MAX);
-    return reference_settle(store, announcement, idle, confirmed, seen.entry);
+    bool paid = hazard_end(hazard);
+    if (paid && confirmed)
+        assoc_reference_drop_spare(store, seen.entry.key, seen.entry.value, seen.entry.cell);
+    /* Unconfirmed, the payment may be the last reference, which a get must not drop. It is a right
+     * answer too: the payer found it under this very key. */
+    return confirmed || paid;
 }
 
 /* Says whether the slot that the reading holds gave an answer. A target that lives now was alive
@@ -63,7 +65,7 @@ struct reading assoc_reference_read(assoc_store *store, uintptr_t name, uintptr_
     /* Retries when a writer has moved on, or another reader has shown its lane. */
     for (;;) {
         assoc_grace_enter();
-        struct sighting seen = map_lookup(&store->map, name, key);
+        struct sighting seen = assoc_map_lookup(&store->map, name, key);
         struct reading reading = {seen.entry, .value.store = store, .slot.store = store};
         bool weak = cell_is_weak(seen.entry.cell);
         if (!is_wanted(seen.entry.cell, wanted)) {
@@ -90,21 +92,31 @@ void assoc_reference_pay(assoc_store *store, uintptr_t name, uintptr_t key, uint
                          unsigned cell, uintptr_t control)
 {
     struct entry entry = {key, value, cell};
-    bool prune = scramble(control ^ name) % ASSOC_PRUNE_PERIOD == 0;
+    enum store_kind kind = store->kind;
+    unsigned lanes = lanes_to_pay(name, control);
+    /* This thread's later gets will see what it has done. */
+    struct thread *own = assoc_own_thread;
+    const struct thread *spared = own && hazard_is_idle(&own->hazards[kind]) ? own : NULL;
     /* A reference that one reader no longer needed goes to the next, and is released only after
      * the last: `release` may throw, and every reader must be paid first. */
-    bool spare = false;
-    for (unsigned lanes = lanes_to_pay(name, control); lanes; lanes &= lanes - 1) {
-        for (struct announcement *each = if_awake(&assoc_readers.lanes[lowest_bit(lanes)]); each;
-             each = announcement_next(each)) {
-            uintptr_t state = announcement_match(each, store, name, entry);
-            if (UNLIKELY(state)) {
-                if (!spare)
-                    entry_retain(store, entry);
-                spare = !announcement_pay(each, state);
-            } else if (UNLIKELY(prune)) {
-                assoc_announcement_prune(each);
-            }
+    bool spare = false, fenced = false;
+    FOR_EACH_READER(each, lanes, kind)
+    {
+        if (each == spared)
+            continue;
+        struct hazard *hazard = &each->hazards[kind];
+        uintptr_t state = load(&hazard->state);
+        if (UNLIKELY(!(state & HAZARD_FENCED)) && !fenced) {
+            assoc_hazards_share(lanes, spared);
+            fenced = true;
+            state = load_acquire(&hazard->state);
+        }
+        if (UNLIKELY(hazard_match(hazard, state, store, name, entry))) {
+            if (!spare)
+                entry_retain(store, entry);
+            spare = !hazard_pay(hazard, state);
+        } else if (UNLIKELY(scramble(control ^ name) % ASSOC_PRUNE_PERIOD == 0)) {
+            assoc_hazard_prune(each, kind);
         }
     }
     if (spare)

@@ -1,9 +1,9 @@
 /* Moves references between the store, its readers and the host: both halves of the hand-off that
- * announce.h describes. What calls the host here does not run inside a section. */
+ * hazard.h describes. What calls the host here does not run inside a section. */
 #ifndef ASSOC_REFERENCE_H
 #define ASSOC_REFERENCE_H
 
-#include "handoff/announce.h"
+#include "handoff/hazard.h"
 #include "handoff/weak.h"
 
 /* Whether the store has a reference: the host's to a value, or its own to a slot. */
@@ -112,25 +112,12 @@ INLINE void reference_release(assoc_store *store, uintptr_t name, struct entry e
 }
 
 /* The entry is still in its line, and whoever displaces it will see the reader's lane there. */
-INLINE bool confirm_in_place(struct spot spot, uintptr_t lane)
+INLINE bool confirm_in_place(struct sighting seen, uintptr_t lane)
 {
-    if (LIKELY(spot.control & lane))
-        return line_unchanged(spot);
-    /* The displacing CAS is on the same word, so acq_rel would do. */
-    return ACQ_REL_WOULD_DO(cas(&spot.line->control, spot.control, spot.control | lane));
-}
-
-/* Ends an announcement, once a reader that confirmed has retained. Says whether the reader now owns
- * a reference. */
-INLINE bool reference_settle(assoc_store *store, struct announcement *announcement, uintptr_t idle,
-                             bool confirmed, struct entry entry)
-{
-    bool paid = announcement_end(announcement, idle);
-    if (UNLIKELY(paid) && confirmed)
-        assoc_reference_drop_spare(store, entry.key, entry.value, entry.cell);
-    /* Unconfirmed, the payment may be the last reference, which a get must not drop. It is a right
-     * answer too: the payer found it under this very key. */
-    return confirmed || paid;
+    if (LIKELY(seen.control & lane))
+        return load(&seen.line->control) == seen.control;
+    /* The displacing CAS is on the same word. */
+    return ACQ_REL_WOULD_DO(cas(&seen.line->control, seen.control, seen.control | lane));
 }
 
 #endif

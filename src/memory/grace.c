@@ -1,12 +1,10 @@
 #include "memory/grace.h"
 
 #include "memory/locks.h"
+#include "memory/membarrier.h"
 #include "memory/os.h"
 
 #include <pthread.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
 #include <urcu/config.h>
 #include <urcu/urcu-bp.h>
 
@@ -35,12 +33,6 @@ static int urcu_bp_has_sys_membarrier = 1;
 #elif !defined ASSOC_INLINE_RCU
 extern int urcu_bp_has_sys_membarrier;
 #endif
-
-enum {
-    MEMBARRIER_REGISTER_PRIVATE_EXPEDITED = 1 << 4,
-    /* Far longer than any processor keeps a store from the others. */
-    DRAIN_MICROSECONDS = 1000,
-};
 
 uint32_t assoc_grace_needs_fences;
 static bool began_with_membarrier;
@@ -92,16 +84,13 @@ bool assoc_grace_leave_fork_to_host(void)
  * since, and a child under gVisor has lost the registration. */
 static void check_membarrier(void)
 {
-    if (urcu_bp_has_sys_membarrier &&
-        syscall(SYS_membarrier, MEMBARRIER_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0)
+    if (urcu_bp_has_sys_membarrier && assoc_membarrier_register())
         return;
     CMM_STORE_SHARED(urcu_bp_has_sys_membarrier, 0);
     CMM_STORE_SHARED(assoc_grace_needs_fences, 1);
     /* A reader that has passed the test may begin one more section with no fence, at any later
      * time. If it has seen a block that is now retired, its entry shows after this long. */
-    for (struct timespec left = {.tv_nsec = DRAIN_MICROSECONDS * 1000L};
-         nanosleep(&left, &left) != 0 && errno == EINTR;)
-        continue;
+    assoc_await_stores();
 }
 
 void assoc_grace_wait(void)

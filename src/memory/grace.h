@@ -31,13 +31,13 @@ extern HIDDEN uint32_t assoc_grace_needs_fences;
 #define _LGPL_SOURCE
 #include <urcu/urcu-bp.h>
 
-typedef struct urcu_bp_reader *glance_section;
+typedef struct urcu_bp_reader *fast_section;
 
 /* Begins a section in the one case that is nearly every case: liburcu knows the thread, the thread
  * is in no section yet, and membarrier stands in for the reader's fences. urcu_bp_read_lock() and
  * its partner then come down to these two stores, and the rest of them would cost a get a tenth of
  * its time. Otherwise it returns false, and the caller goes by assoc_grace_enter(). */
-INLINE bool grace_try_enter(glance_section *section)
+INLINE bool grace_try_enter(fast_section *section)
 {
     struct urcu_bp_reader *reader = *section = URCU_TLS(urcu_bp_reader);
     _Static_assert(URCU_BP_GP_CTR_NEST_MASK == UINT32_MAX, "the low half counts the nesting");
@@ -48,7 +48,7 @@ INLINE bool grace_try_enter(glance_section *section)
     return true;
 }
 
-INLINE void grace_leave(glance_section section)
+INLINE void grace_leave(fast_section section)
 {
     cmm_barrier();
     _CMM_STORE_SHARED(section->ctr, 0);
@@ -56,16 +56,16 @@ INLINE void grace_leave(glance_section section)
 
 #else
 
-typedef void *glance_section;
+typedef void *fast_section;
 
-INLINE bool grace_try_enter(glance_section *section)
+INLINE bool grace_try_enter(fast_section *section)
 {
     *section = NULL;
     assoc_grace_enter();
     return true;
 }
 
-INLINE void grace_leave(glance_section section)
+INLINE void grace_leave(fast_section section)
 {
     (void)section;
     assoc_grace_leave();

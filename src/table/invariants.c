@@ -10,15 +10,12 @@ static const char *check_array(struct spot spot)
 {
     struct array *array = line_link(spot);
     unsigned live = array_live(spot.control);
-    size_t cells = array_cells(spot.control);
-    if (array->block.size != ARRAY_BYTES(cells) || live >> cells)
-        return "I15: a control word does not match the size of its array";
-    if (live == 0 || (size_t)__builtin_popcount(live) == cells)
-        return "an array is empty, or has no free cell";
+    if (live == 0 || live >> array_cells(spot.control))
+        return "an array is empty, or has a live cell past its end";
     for (; live; live &= live - 1) {
         size_t index = lowest_bit(live), found = 0;
-        struct entry entry = array_entry(array, index);
-        if (!array_entry_for(array, spot.control, entry.key, &found).value || found != index)
+        struct entry entry = array_entry(spot, array, 0, index);
+        if (!array_entry_for(spot, array, entry.key, &found).value || found != index)
             return "I2: a live cell of an array has a wrong tag, no value, or another's key";
     }
     return NULL;
@@ -26,22 +23,27 @@ static const char *check_array(struct spot spot)
 
 static const char *check_entries(struct map *map, struct spot spot, enum line_size size)
 {
+    struct pending pending;
+    read_through_log(&spot, &pending);
     if (spot.control & LINE_LINKED) {
         if (size == KEY_LINE || (spot.control & LINE_LINKED) == LINE_LINKED)
             return "a line has two forms";
-        return spot.control & LINE_ARRAY ? check_array(spot) : check_table(map, line_link(spot));
+        return spot.control & LINE_ARRAY ? check_array(spot)
+                                         : check_table(map, record_table(line_link(spot)));
     }
-    struct entry first = line_entry(spot, size, CELL_0), second = line_entry(spot, size, CELL_1);
-    if ((first.cell && !first.value) || (second.cell && !second.value))
-        return "I2: a live cell has no value";
-    if (first.cell && line_offset_for(spot.line, size, first.key) != CELL_0)
-        return "I5: the second key's word hides the first cell";
+    for (size_t index = 0; index < (size == KEY_LINE ? 1 : LINE_KEYS); index++) {
+        struct entry entry = line_entry(spot, size, index);
+        if (entry.cell && !entry.value)
+            return "I2: a live cell has no value";
+        if (entry.cell && line_index_for(spot, size, entry.key) != index)
+            return "I5: a key word hides an earlier cell";
+    }
     return NULL;
 }
 
 static const char *check_line(struct map *map, struct table *table, struct line *line)
 {
-    struct spot spot = {line, load_relaxed(&line->control)}, found;
+    struct spot spot = {.line = line, .control = load_relaxed(&line->control)}, found;
     if (!(spot.control & LINE_OCCUPIED) && spot.control & (LINE_FORM | LINE_LANES))
         return "an empty line has a form or a lane";
     if (!(spot.control & LINE_BOUND))
@@ -49,7 +51,7 @@ static const char *check_line(struct map *map, struct table *table, struct line 
     if (spot.control & LINE_FROZEN && !(load_relaxed(&table->state) & TABLE_CLOSED))
         return "I8: a line of an open table is frozen";
     uintptr_t name = load_relaxed(&line->name), hash = hash_name(map->seed, name);
-    if (table_find(table, table->line_size, SEARCH, name, hash, &found) != PRESENT)
+    if (table_find(table, table->line_size, SLOW, name, hash, &found) != PRESENT)
         return "I7: a probe misses a bound line";
     if (found.line != line)
         return "I6: two lines are bound to one name";

@@ -1,14 +1,14 @@
 /* Builds a table's successor. One mechanism grows a table, splits it, shrinks it, sheds its spill
- * bits and worn lines, and gets around a stalled draft, for objects and for records alike:
+ * bits and worn lines, and gets around a sealed line, for objects and for records alike:
  *
  *   close -> count -> allocate -> freeze -> copy
  *
  * Any number of threads may do this at once, each into a table of its own. One of them wins the
  * step that publishes, which is the caller's. A copy shares the arrays and records of the original.
  *
- * I8: a writer takes its draft and then looks for TABLE_CLOSED; a closer raises TABLE_CLOSED and
- *     then revokes the drafts that it finds. So once a closer has passed a line, no entry enters
- *     it. The count is an upper bound, and empty lines need no freezing.
+ * I8: an insert claims its line and then looks for TABLE_CLOSED. A closer raises TABLE_CLOSED, and
+ *     then seals each line that is claimed, or is bound but has nothing to keep. So once a closer
+ *     has passed, only the lines that it counted can come to have anything, under the same names.
  * I9: whoever freezes a line of a reachable table already has the memory for its successor. Until
  *     then removals go on in place, which is why they never fail. */
 #ifndef ASSOC_REBUILD_H
@@ -16,11 +16,14 @@
 
 #include "table/trie.h"
 
-/* Closes the table, and says whether to rebuild it now. Threads take turns: each gives the one
- * before it a bounded time, so that a slow builder costs one more copy and not one a thread. */
+/* Says whether to rebuild the table now. Threads take turns: each gives those before it a bounded
+ * time, so that a slow builder costs one more copy and not one a thread. One that does not publish
+ * ends its turn, so that nobody waits for it. */
 bool assoc_table_take_turn(struct table *table);
+void assoc_table_end_turn(struct table *table);
 
-/* Returns how many lines have one of the `kept` bits: from now on, an upper bound. */
+/* Closes the table, and returns how many lines have one of the `kept` bits: from now on, an upper
+ * bound. With none kept, it seals every line that could take a write. */
 size_t assoc_table_close(struct table *table, uintptr_t kept);
 
 /* Returns an empty private table with room for `lines`; assoc_empty_table for none; or NULL. */
@@ -39,12 +42,12 @@ void *assoc_table_successors(struct heap *heap, struct table *table, size_t line
 void assoc_table_copy(struct table *table, void *successor, size_t above, uintptr_t seed,
                       uintptr_t kept);
 
-/* Stops the last writers in a record that is no longer reachable. Its lines are then final.
+/* Stops the last writers in a record's table that is no longer reachable. Its lines are then final.
  * Returns the union of their control words. */
 uintptr_t assoc_table_freeze(struct table *table);
 
-/* Looks at a few lines, picked by `hash`, and says whether a shrink is worth a count. */
-bool assoc_table_looks_sparse(struct table *table, uintptr_t hash);
+/* Looks at a few lines, picked by `name`, and says whether a shrink is worth a count. */
+bool assoc_table_looks_sparse(struct table *table, uintptr_t name);
 
 /* Counts the occupied lines, and says whether a table for them would be much smaller. */
 bool assoc_table_is_oversized(struct table *table, size_t *lines);

@@ -68,11 +68,6 @@ INLINE unsigned tags_match(uintptr_t low, uintptr_t high, uint8_t tag)
 
 #endif
 
-INLINE size_t lowest_bit(unsigned set)
-{
-    return (unsigned)__builtin_ctz(set);
-}
-
 INLINE uint8_t tag_at(uintptr_t tags, size_t index)
 {
     return (uint8_t)(tags >> index % 8 * 8);

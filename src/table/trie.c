@@ -32,29 +32,29 @@ void assoc_trie_free(struct heap *heap, void *node)
     heap_free(heap, branch, sizeof *branch);
 }
 
-bool assoc_trie_reserve(struct heap *heap, struct path *path, size_t length)
+bool assoc_trie_reserve(struct heap *heap, struct spine *spine, size_t length)
 {
-    for (path->length = 0; path->length < length; path->length++) {
-        path->branches[path->length] = assoc_trie_branch(heap);
-        if (!path->branches[path->length])
+    for (spine->length = 0; spine->length < length; spine->length++) {
+        spine->branches[spine->length] = assoc_trie_branch(heap);
+        if (!spine->branches[spine->length])
             return false;
     }
     return true;
 }
 
-static void shorten(struct heap *heap, struct path *path, size_t length)
+static void shorten(struct heap *heap, struct spine *spine, size_t length)
 {
-    while (path->length > length)
-        heap_free(heap, path->branches[--path->length], sizeof(struct branch));
+    while (spine->length > length)
+        heap_free(heap, spine->branches[--spine->length], sizeof(struct branch));
 }
 
-void assoc_trie_unreserve(struct heap *heap, struct path *path)
+void assoc_trie_unreserve(struct heap *heap, struct spine *spine)
 {
-    shorten(heap, path, 0);
+    shorten(heap, spine, 0);
 }
 
 /* A table serves any depth, since the route has no say in where a name lies within it. */
-static void *simplified(struct branch *branch)
+void *assoc_trie_simplified(struct branch *branch)
 {
     void *only = assoc_empty_table;
     for (size_t digit = 0; digit < FANOUT; digit++) {
@@ -66,12 +66,12 @@ static void *simplified(struct branch *branch)
     return only;
 }
 
-/* Copies the way down from `node` into the path, and returns where it ends. A table may have moved
- * up since the path was measured. What was beside it is then empty. */
-static void *copy_path(struct path *path, void *node, uintptr_t hash)
+/* Copies the way down from `node` into the spine, and returns where it ends. A table may have moved
+ * up since the spine was measured. What was beside it is then empty. */
+static void *copy_spine(struct spine *spine, void *node, uintptr_t hash)
 {
-    for (size_t above = 0; above < path->length; above++) {
-        struct branch *copy = path->branches[above];
+    for (size_t above = 0; above < spine->length; above++) {
+        struct branch *copy = spine->branches[above];
         make_empty(copy);
         if (is_branch(node)) {
             memcpy(copy->children, ((struct branch *)node)->children, sizeof copy->children);
@@ -81,19 +81,19 @@ static void *copy_path(struct path *path, void *node, uintptr_t hash)
     return node;
 }
 
-/* Hangs `node` from the end of the path, and returns the root. `*used` branches lead to it. */
-static void *join_path(struct path *path, void *node, uintptr_t hash, size_t *used)
+/* Hangs `node` from the end of the spine, and returns the root. `*used` branches lead to it. */
+static void *join_spine(struct spine *spine, void *node, uintptr_t hash, size_t *used)
 {
     *used = 0;
-    for (size_t above = path->length; above-- > 0;) {
-        path->branches[above]->children[hash_digit(hash, above)] = node;
-        node = simplified(path->branches[above]);
-        *used += node == path->branches[above];
+    for (size_t above = spine->length; above-- > 0;) {
+        spine->branches[above]->children[hash_digit(hash, above)] = node;
+        node = assoc_trie_simplified(spine->branches[above]);
+        *used += node == spine->branches[above];
     }
     return node;
 }
 
-bool assoc_trie_replace(struct heap *heap, atomic_word *root, uintptr_t hash, struct path *path,
+bool assoc_trie_replace(struct heap *heap, atomic_word *root, uintptr_t hash, struct spine *spine,
                         struct table *table, void *successor)
 {
     void *old;
@@ -101,11 +101,11 @@ bool assoc_trie_replace(struct heap *heap, atomic_word *root, uintptr_t hash, st
     /* Retries when another table of the shard has been replaced. */
     do {
         old = (void *)load_acquire(root);
-        if (copy_path(path, old, hash) != table)
+        if (copy_spine(spine, old, hash) != table)
             return false;
-    } while (!cas(root, (uintptr_t)old, (uintptr_t)join_path(path, successor, hash, &used)));
-    shorten(heap, path, used);
-    path->length = 0;
+    } while (!cas(root, (uintptr_t)old, (uintptr_t)join_spine(spine, successor, hash, &used)));
+    shorten(heap, spine, used);
+    spine->length = 0;
 
     for (size_t above = 0; is_branch(old); above++) {
         struct branch *branch = old;

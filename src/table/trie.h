@@ -58,21 +58,24 @@ INLINE struct table *trie_find(atomic_word *root, uintptr_t hash, size_t *above)
 /* Returns a private branch over empty tables, or NULL. */
 struct branch *assoc_trie_branch(struct heap *heap);
 
+/* Returns the branch, or the one table that is left under it. */
+void *assoc_trie_simplified(struct branch *branch);
+
 /* Frees a node and all that is under it, which no other thread has seen or can see any more. */
 void assoc_trie_free(struct heap *heap, void *node);
 
-/* The memory for a path, set aside before anything is frozen (I9). */
-struct path {
+/* The memory for a copy of the branches above a table, set aside before anything is frozen (I9). */
+struct spine {
     size_t length;
     struct branch *branches[MOST_BRANCHES];
 };
 
-bool assoc_trie_reserve(struct heap *heap, struct path *path, size_t length);
-void assoc_trie_unreserve(struct heap *heap, struct path *path);
+bool assoc_trie_reserve(struct heap *heap, struct spine *spine, size_t length);
+void assoc_trie_unreserve(struct heap *heap, struct spine *spine);
 
-/* Puts `successor` in the place of `table`, and says whether that was still there. `path` is as
+/* Puts `successor` in the place of `table`, and says whether that was still there. `spine` is as
  * long as the way to the table was at some time, and for a branch at some time since it closed. */
-bool assoc_trie_replace(struct heap *heap, atomic_word *root, uintptr_t hash, struct path *path,
+bool assoc_trie_replace(struct heap *heap, atomic_word *root, uintptr_t hash, struct spine *spine,
                         struct table *table, void *successor);
 
 #endif

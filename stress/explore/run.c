@@ -10,7 +10,7 @@
 #include "trace.h"
 #include "verdict.h"
 
-#include <handoff/announce.h>
+#include <handoff/hazard.h>
 #include <limits.h>
 #include <runtime/ledger.h>
 
@@ -65,7 +65,7 @@ static void disperse(void)
 static void warm_thread(void)
 {
     host_perform(&warm_up);
-    assoc_announcement_idle();
+    assoc_hazard_prepare(ORDINARY_STORE);
 }
 
 static unsigned in_order(const struct choice *choice)

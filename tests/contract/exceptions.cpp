@@ -24,7 +24,7 @@ template <typename Call> void assert_throws(Call call)
     fail_msg("nothing was thrown");
 }
 
-// Throws from a call of `source`, then checks that no announcement or read-side section was left
+// Throws from a call of `source`, then checks that no hazard pointer or read-side section was left
 // open: the first would add a callback, and the second would hang the collection.
 template <typename Call> void throw_from(callback source, size_t position, Call call)
 {

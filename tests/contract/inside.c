@@ -2,19 +2,17 @@
 #include "test.h"
 
 #include <dice.h>
-#include <handoff/announce.h>
+#include <handoff/hazard.h>
 #include <store.h>
 
 enum { READERS = 24 };
 
 /* By the writer's own walk. */
-static size_t announcements_in_the_way(void)
+static size_t hazards_in_the_way(void)
 {
     size_t count = 0;
-    for (size_t lane = 0; lane < ASSOC_LANES; lane++)
-        for (struct announcement *each = if_awake(&assoc_readers.lanes[lane]); each;
-             each = announcement_next(each))
-            count++;
+    FOR_EACH_READER(each, LINE_LANES >> LANE_SHIFT, store->kind)
+        count++;
     return count;
 }
 
@@ -28,11 +26,11 @@ static void read_and_sleep(size_t thread)
             drop(assoc_get_retained(store, OBJECT, KEY));
         pthread_barrier_wait(&barrier);
         if (thread == 0)
-            require(announcements_in_the_way() >= READERS);
+            require(hazards_in_the_way() >= READERS);
         for (int i = 0; thread == 0 && round == 0 && i < 64 * ASSOC_PRUNE_PERIOD; i++)
             put(i % 2 ? A : B, ASSOC_RETAIN);
         if (thread == 0 && round == 0)
-            require(announcements_in_the_way() == 0);
+            require(hazards_in_the_way() == 0);
         pthread_barrier_wait(&barrier);
     }
 }
@@ -42,7 +40,7 @@ TEST(C9_a_writer_passes_by_threads_that_sleep_or_have_exited)
     put(A, ASSOC_RETAIN);
     require(!pthread_barrier_init(&barrier, NULL, 1 + READERS));
     on_threads(1 + READERS, read_and_sleep);
-    assert_int_equal(announcements_in_the_way(), 0);
+    assert_int_equal(hazards_in_the_way(), 0);
     pthread_barrier_destroy(&barrier);
 }
 

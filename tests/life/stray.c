@@ -2,7 +2,7 @@
  * writer again and again, until it is caught in a rebuild; only the library's count can tell. */
 #include "scenario.h"
 
-#include <handoff/announce.h>
+#include <handoff/hazard.h>
 
 static pid_t child = -1;
 
@@ -21,7 +21,7 @@ static void fork_now(void)
 
 static void pay_if_stray(void)
 {
-    if (!load(&assoc_readers.strays))
+    if (!load(&assoc_strays.all))
         return;
     clear_key();
     during(RELEASE, 0, fork_now);
@@ -58,7 +58,7 @@ SCENARIO(M4_fork_in_the_release_of_a_strays_spare)
         if (child != 0)
             restart_the_stopped();
     }
-    require(load(&assoc_readers.strays) == 0);
+    require(load(&assoc_strays.all) == 0);
     store_a_sole_reference();
     read_with(clear_key);
     if (child == 0)

@@ -5,8 +5,8 @@
 #define ASSOC_GROUP_LINES 2
 #define ASSOC_SHRINK_PERIOD 1
 #define ASSOC_DENSE_GROUPS 3
-#define ASSOC_SMALL_CELLS 4 /* so the third key takes a small array, the fourth a large one */
-#define ASSOC_LARGE_CELLS 5 /* and the fifth a record */
+#define ASSOC_SMALL_CELLS 4 /* so the fourth key takes a small array, the fifth a large one */
+#define ASSOC_LARGE_CELLS 5 /* and the sixth a record */
 #define ASSOC_SPARES 2
 #define ASSOC_LANES 2
 
@@ -29,7 +29,7 @@ extern struct knobs {
 #define ASSOC_BACKOFF_LIMIT 1
 #define ASSOC_WEAR_LIMIT knobs.wear_limit
 #define ASSOC_SHRINK_FLOOR knobs.shrink_floor
-#define ASSOC_PRIVATE_AFTER knobs.private_after
+#define ASSOC_PRIVATE_AFTER(times) knobs.private_after
 #define ASSOC_SPLIT_GROUPS 3
 #define ASSOC_PRUNE_PERIOD 1
 #define HEAP_BINS 2
@@ -48,6 +48,7 @@ extern struct knobs {
 #define ASSOC_RIVALRIES 1
 #define ASSOC_BACKOFF_LIMIT 0
 #define ASSOC_WEAR_LIMIT 64
+#define ASSOC_PRIVATE_AFTER(times) 16
 #define ASSOC_SHRINK_FLOOR 1
 
 #endif
