@@ -3,6 +3,8 @@
 
 #include <memory/pace.h>
 
+#define OTHER object_at(1)
+
 enum { MANY = 30000 };
 
 /* Spreads entries over objects, or over the keys of one. */
@@ -200,6 +202,23 @@ TEST(D3_remove_all_shrinks_a_record_that_was_left_with_a_system_entry)
     fail_allocations(0, 0);
     assert_ok(assoc_remove_all(store, OBJECT));
     assert_in_range(unretired_bytes(), 0, small + ASSOC_BYTES_PER_ASSOCIATION);
+}
+
+SIZED_TEST(G3_a_move_hands_over_an_array_or_a_record_and_allocates_neither)
+{
+    fill(ASSOC_RETAIN_NONATOMIC, 0);
+    assoc_collect(store); /* which leaves no spare arrays */
+    assert_as_new(OTHER); /* which leaves it a line */
+    fail_allocations(0, SIZE_MAX);
+    for (int trip = 0; trip < 10; trip++) {
+        void *from = trip % 2 ? OTHER : OBJECT, *to = trip % 2 ? OBJECT : OTHER;
+        assert_ok(assoc_move(store, from, to));
+        for (size_t i = 0; i < key_count; i++) {
+            assert_null(assoc_get(store, from, key_at(i)));
+            assert_ptr_equal(assoc_get(store, to, key_at(i)), filled[i]);
+        }
+    }
+    assert_int_equal(refused_allocations(), 0);
 }
 
 TEST(M3_collect_shrinks_with_the_memory_that_it_frees)

@@ -86,7 +86,7 @@ static void show(enum call_kind kind, void *object, size_t objects)
 static void step(size_t objects, bool growing)
 {
     /* Each form that an object has, full and overfull. Twins have the same. */
-    static const unsigned key_ranges[] = {KEYS, 1, 2, 3, 5, 6, 13, 14};
+    static const unsigned key_ranges[] = {KEYS, 1, 3, 4, 8, 9, 16, 17};
     static const enum call_kind setters[] = {CALL_SET, CALL_GET_OR_SET, CALL_COMPARE_AND_SET};
     static const enum call_kind on_key[] = {CALL_SET, CALL_COMPARE_AND_SET, CALL_TAKE};
     static const enum call_kind on_object[] = {CALL_REMOVE_ALL, CALL_DISPOSE, CALL_VISIT,
