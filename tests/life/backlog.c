@@ -90,7 +90,7 @@ SCENARIO_WITH(M3_a_collect_returns_the_pages_of_10_million_objects, plain_config
 /* As in a collector's sweep, with a thread stopped in a get. Pausing would save no memory. */
 SCENARIO_WITH(M5_removals_that_replace_nothing_do_not_pause, plain_config())
 {
-    enum { OBJECTS = 100000, KEYS = 6 };
+    enum { OBJECTS = 100000, KEYS = 9 };
     for (size_t object = 0; object < OBJECTS; object++)
         set_keys(object_at(object), 0, KEYS, A, ASSOC_ASSIGN);
     stall_a_reader();
