@@ -97,7 +97,8 @@ static void condemn(struct call *call, size_t object, size_t key, uintptr_t name
     if (!call->history)
         return;
     uint64_t now = history_tick(call->history);
-    end_clears(call, now, weakly(policy));
+    if (call->visit) /* a set's load of its own key may be for its condition */
+        end_clears(call, now, weakly(policy));
     struct history_call *clear = note(call, CALL_REMOVE_IF, object, key, now);
     clear->returned = clear->sweep_returned = UINT64_MAX;
     clear->expected = name;
@@ -106,6 +107,11 @@ static void condemn(struct call *call, size_t object, size_t key, uintptr_t name
     call->clears = clear;
     if (!weakly(policy) || !call->noted)
         call->noted = clear;
+}
+
+bool call_sweeps(const struct call *call)
+{
+    return call->kind == CALL_REMOVE_IF || (call->value && weakly(call->policy));
 }
 
 void call_condemn_dead(struct call *call, uintptr_t name, size_t place)
@@ -289,9 +295,12 @@ void call_make(struct call *call)
 
     uint64_t returned = call->history ? history_tick(call->history) : 0;
     end_clears(call, returned, false);
-    for (struct history_call *clear = call->clears; clear; clear = clear->earlier)
+    for (struct history_call *clear = call->clears; clear; clear = clear->earlier) {
         clear->sweep_returned = returned;
-    if (call->history && call->noted && !call->clears)
+        if (call->status != ASSOC_OK) /* with no swap there was no sweep */
+            clear->expected = 0;
+    }
+    if (call->history && call->noted && !call->visit)
         note_outcome(call, returned);
     if (call->history && call->visit && call->status == ASSOC_OK)
         note_reads(call, invoked, returned);

@@ -77,6 +77,8 @@ void callback_begins(void *context, enum event event, void *subject);
 
 /* Makes the call, and fills in its second half. */
 void call_make(struct call *call);
+/* Whether the call may clear dead weak entries: a sweep, or a weak set after its swap (Y4). */
+bool call_sweeps(const struct call *call);
 /* For weak_load: a sweep has found that the value of this name and weak_place is dead. */
 void call_condemn_dead(struct call *call, uintptr_t name, size_t place);
 

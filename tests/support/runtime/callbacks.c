@@ -7,12 +7,15 @@
 assoc_store *store;
 _Thread_local struct here here;
 
-/* K1. A call on one key must give that key. Any other must give one that the value was offered
- * under, or that the slot was made under, which read_slot() checks. */
+/* K1. A call on one key must give that key, unless it is sweeping. Any other must give one that the
+ * value was offered under, or that the slot was made under, which read_slot() checks. */
 static bool is_right_key(const void *key, enum event event, const void *subject)
 {
-    if (here.call && here.call->kind <= CALL_TAKE)
-        return key == here.call->key;
+    const struct call *call = here.call;
+    bool of_a_sweep = event == ON_WEAK_LOAD || event == ON_WEAK_DESTROY ||
+                      (event == ON_RELEASE && call && subject == call->loaded);
+    if (call && call->kind <= CALL_TAKE && (key == call->key || !of_a_sweep || !call_sweeps(call)))
+        return key == call->key;
     if (event > ON_WEAK_INIT)
         return key != &runtime;
     uint64_t offered = atomic_load_explicit(&value_at(subject)->offered, memory_order_relaxed);
@@ -132,7 +135,7 @@ static void *weak_load(void *context, void **slot)
     void *target = value_strengthen(word % NAMES);
     if (here.call)
         here.call->loaded = target;
-    if (here.call && here.call->kind == CALL_REMOVE_IF && !target)
+    if (here.call && call_sweeps(here.call) && !target)
         call_condemn_dead(here.call, word % NAMES, word / NAMES);
     return target;
 }
