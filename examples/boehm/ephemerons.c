@@ -1,27 +1,38 @@
 /* Marking an owner marks its values, and each collection ends by sweeping the store. The collector
- * cannot see the store's tables, which come from malloc. */
+ * cannot see the store's tables, which come from malloc.
+ *
+ * An owner has no mark procedure of its own, because the collector may skip one and scan the object
+ * conservatively. It does so for GC_register_finalizer_ignore_self, and for small objects after its
+ * mark stack has overflowed. So an owner's last word points to a marker, which any scan finds. The
+ * marker has the procedure, and is never finalizable or small. */
 #include "ephemerons.h"
 
 #include <gc/gc_mark.h>
+#include <gc/gc_tiny_fl.h>
+#include <stdatomic.h>
 
 assoc_store *ephemerons;
-static int owner_kind;
+static int owner_kind, marker_kind;
 static bool world_is_stopped; /* under the collector's lock */
+
+struct marker {
+    void *next_free; /* the collector's, while the marker is on a free list */
+    void *owner;     /* NULL until it is in use; the procedure does not mark it */
+};
+
+/* The collector's shortcut covers objects of up to four granules. */
+enum { MARKER_BYTES = 4 * GC_GRANULE_BYTES + 1 };
 
 struct mark_stack {
     struct GC_ms_entry *top, *limit;
 };
 
-static void mark(struct mark_stack *stack, void *pointer)
-{
-    stack->top = GC_MARK_AND_PUSH(pointer, stack->top, stack->limit, NULL);
-}
-
-static bool mark_and_go_on(void *stack, void *owner, const void *key, void *value,
+static bool mark_and_go_on(void *argument, void *owner, const void *key, void *value,
                            assoc_policy policy)
 {
     (void)owner, (void)key, (void)policy;
-    mark(stack, value);
+    struct mark_stack *stack = argument;
+    stack->top = GC_MARK_AND_PUSH(value, stack->top, stack->limit, NULL);
     return true;
 }
 
@@ -33,13 +44,14 @@ static bool mark_and_keep(void *stack, void *owner, const void *key, void *value
 
 /* What only a finalizer can reach is marked after the pause, when tables may be replaced. A sweep
  * that removes nothing is safe then, and unlike assoc_visit it cannot fail. */
-static struct GC_ms_entry *mark_owner(GC_word *owner, struct GC_ms_entry *top,
-                                      struct GC_ms_entry *limit, GC_word unused)
+static struct GC_ms_entry *mark_values(GC_word *marker, struct GC_ms_entry *top,
+                                       struct GC_ms_entry *limit, GC_word unused)
 {
     (void)unused;
+    void *owner = ((struct marker *)marker)->owner;
+    if (!owner)
+        return top;
     struct mark_stack stack = {top, limit};
-    for (size_t i = 0, words = GC_size(owner) / sizeof *owner; i < words; i++)
-        mark(&stack, (void *)owner[i]);
     if (world_is_stopped)
         assoc_visit_stopped(ephemerons, owner, mark_and_go_on, &stack);
     else
@@ -83,15 +95,31 @@ assoc_status ephemerons_start(void)
         return status;
     GC_set_handle_fork(1);
     GC_INIT();
-    GC_word descriptor = GC_MAKE_PROC(GC_new_proc(mark_owner), 0);
-    owner_kind = (int)GC_new_kind(GC_new_free_list(), descriptor, false, true);
+    owner_kind = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, true, true);
+    GC_word descriptor = GC_MAKE_PROC(GC_new_proc(mark_values), 0);
+    marker_kind = (int)GC_new_kind(GC_new_free_list(), descriptor, false, true);
     GC_set_on_collection_event(on_event);
     return ASSOC_OK;
 }
 
 void *owner_new(size_t size)
 {
-    return GC_generic_malloc(size, owner_kind);
+    size_t total = size + sizeof(struct marker *);
+    return total < size ? NULL : GC_generic_malloc(total, owner_kind);
+}
+
+/* Of two threads that race here, either one's marker will do. */
+static bool give_marker(void *owner)
+{
+    struct marker *_Atomic *last_word = (void *)((char *)owner + GC_size(owner) - sizeof(void *));
+    if (*last_word)
+        return true;
+    struct marker *marker = GC_generic_malloc(MARKER_BYTES, marker_kind);
+    if (!marker)
+        return false;
+    marker->owner = owner;
+    *last_word = marker;
+    return true;
 }
 
 static bool is_owner(void *object)
@@ -104,6 +132,8 @@ assoc_status ephemeron_set(void *owner, const void *key, void *value)
 {
     if (!is_owner(owner) || !GC_base((void *)key) || GC_is_incremental_mode())
         return ASSOC_INVALID;
+    if (value && !give_marker(owner))
+        return ASSOC_NO_MEMORY;
     assoc_status status = assoc_set(ephemerons, owner, key, value, ASSOC_ASSIGN);
     GC_reachable_here(owner);
     GC_reachable_here(key);

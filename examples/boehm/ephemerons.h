@@ -12,7 +12,8 @@ extern assoc_store *ephemerons;
 /* Call it in place of GC_INIT. */
 assoc_status ephemerons_start(void);
 
-/* As GC_MALLOC, for an object that can own entries. Never pass it to GC_FREE. */
+/* As GC_MALLOC, for an object that can own entries. Never pass it to GC_FREE or GC_REALLOC,
+ * and write no further than `size`. */
 void *owner_new(size_t size);
 
 /* The owner comes from owner_new, and the key is any object of the collector's; otherwise the

@@ -3,6 +3,7 @@
 #include "../require.h"
 #include "ephemerons.h"
 
+#include <gc/gc_mark.h>
 #include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -120,6 +121,58 @@ static void a_get_may_be_its_owners_last_use(void)
     strike = false;
 }
 
+static size_t values_found, values_lost;
+
+static void look_for_the_value(void *owner, void *unused)
+{
+    (void)unused;
+    size_t i = ((node *)owner)->number;
+    const node *value = ephemeron_get(owner, name);
+    ++*(watched[i] && value && value->number == i ? &values_found : &values_lost);
+}
+
+/* The collector scans such an object conservatively, whatever its kind. A long link is zeroed only
+ * when not even a finalizer can reach its target. */
+static void a_finalizer_that_ignores_self_finds_its_values(void)
+{
+    for (size_t i = 0; i < MANY; i++) {
+        node *owner = node_new(NULL, i), *value = node_new(NULL, i);
+        owner->link = owner;
+        require_ok(ephemeron_set(owner, name, value));
+        GC_unregister_disappearing_link((void **)&watched[i]);
+        watched[i] = GC_HIDE_POINTER(value);
+        GC_register_long_link((void **)&watched[i], value);
+        GC_register_finalizer_ignore_self(owner, look_for_the_value, NULL, NULL, NULL);
+    }
+    GC_gcollect();
+    GC_invoke_finalizers();
+    require(values_lost == 0 && values_found >= MANY - STRAYS, "each finalizer finds its value");
+    for (size_t i = 0; i < MANY; i++)
+        GC_unregister_long_link((void **)&watched[i]);
+}
+
+/* One owner's values are pushed all at once, and these are more than the mark stack holds. The
+ * collector recovers by scanning marked objects again, the small ones conservatively. */
+static void values_survive_an_overflow_of_the_mark_stack(void)
+{
+    enum { WIDE = 50000 };
+    GC_disable(); /* a collection on the way would enlarge the stack */
+    node *root = node_new(NULL, 0);
+    node **keys = GC_MALLOC(WIDE * sizeof(node *));
+    require(keys, "there is memory");
+    for (size_t i = 0; i < WIDE; i++) {
+        keys[i] = GC_MALLOC_ATOMIC(1);
+        attach(attach(root, keys[i]), name);
+    }
+    GC_enable();
+    GC_gcollect();
+    for (size_t i = 0; i < WIDE; i++) {
+        void *value = GC_base(ephemeron_get(ephemeron_get(root, keys[i]), name));
+        require(value && GC_is_marked(value), "a small owner's value survives an overflow");
+        require_ok(ephemeron_set(root, keys[i], NULL));
+    }
+}
+
 static atomic_bool finished;
 static atomic_size_t finalized;
 
@@ -215,6 +268,8 @@ int main(void)
     values_live_as_long_as_their_owners();
     entries_go_with_their_keys();
     a_get_may_be_its_owners_last_use();
+    a_finalizer_that_ignores_self_finds_its_values();
+    values_survive_an_overflow_of_the_mark_stack();
     everything_at_once();
     printf("%zu collections, %zu finalizers\n", (size_t)GC_get_gc_no(), (size_t)finalized);
     return 0;
