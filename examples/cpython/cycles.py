@@ -9,6 +9,7 @@ from owners import Owner
 WRITERS = 4
 KEYS = 8
 TURNS = 20_000
+CHAIN = 100_000
 
 died: list[None] = []
 
@@ -25,6 +26,11 @@ class Node(Owner):
         died.append(None)
 
 
+class Last(Owner):
+    def __del__(self) -> None:
+        died.append(None)
+
+
 def write(shared: Owner) -> None:
     """Makes garbage, and now and then collects it under the other writers."""
     for turn in range(TURNS):
@@ -35,6 +41,18 @@ def write(shared: Owner) -> None:
         node[1 + key] = shared
         if turn % 500 == 0:
             gc.collect()
+
+
+def free_a_long_chain() -> None:
+    """Each owner holds the next, so they die by recursion, which the interpreter must bound."""
+    before = len(died)
+    head: Owner = Last()
+    for _ in range(CHAIN):
+        link = Owner()
+        link[0] = head
+        head = link
+    del head, link
+    assert len(died) == before + 1, "the chain died to its end"
 
 
 def main() -> None:
@@ -51,6 +69,7 @@ def main() -> None:
     assert len(died) == WRITERS * TURNS
     assert not any(isinstance(survivor, Owner) for survivor in gc.get_objects())
     print(f"the collector freed all {len(died)} cycles")
+    free_a_long_chain()
 
 
 if __name__ == "__main__":

@@ -4,6 +4,11 @@
 
 #include <assoc/assoc.h>
 
+/* Under 3.13 a long chain of owners overflows the stack as it dies. */
+#if !defined(Py_GIL_DISABLED) || PY_VERSION_HEX < 0x030E0000
+#error "This host needs free-threaded CPython 3.14 or later"
+#endif
+
 static assoc_store *store;
 
 /* Callbacks run on the calling thread, so they always have a thread state. */
