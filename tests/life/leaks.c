@@ -49,3 +49,33 @@ static void require_report(action *attach, bool expected)
 SCENARIO_OF(S3_a_leaked_object_is_reported, require_report(attach_to_a_block, true))
 SCENARIO_OF(S3_a_value_that_only_the_store_holds_is_not_reported,
             require_report(attach_a_block_as_value, false))
+
+/* The store reaches the value, and the value its owner. */
+static void attach_a_cycle(void)
+{
+    void *owner = malloc(32), **value = malloc(32);
+    require(owner && value);
+    *value = owner;
+    require(!assoc_set(store, owner, KEY, value, ASSOC_ASSIGN));
+    hidden = ~(uintptr_t)owner;
+}
+
+static assoc_verdict free_the_cycle(void *found, void *object, const void *key, void *value,
+                                    assoc_policy policy)
+{
+    (void)key, (void)policy;
+    *(size_t *)found += object == (void *)~hidden;
+    free(value);
+    free(object);
+    return ASSOC_REMOVE;
+}
+
+SCENARIO(S3_a_cycle_is_not_reported_but_a_sweep_finds_it)
+{
+    open_store(plain_config());
+    on_another_thread(attach_a_cycle);
+    require(!__lsan_do_recoverable_leak_check());
+    size_t found = 0;
+    require(!assoc_sweep(store, 0, 1, free_the_cycle, &found) && found == 1);
+    close_store();
+}

@@ -21,8 +21,8 @@ SCENARIO_WITH(C8_a_filter_refuses_membarrier, host_config())
     stop_repeating();
 }
 
-/* The lists in docs/embedding.md. Older headers lack clone3, whose number is the same everywhere.
- */
+/* The lists in docs/unusual-processes.md. Older headers lack clone3, whose number is the same
+ * everywhere. */
 enum { CLONE3 = 435 };
 #ifndef SYS_poll
 #define SYS_poll SYS_ppoll
