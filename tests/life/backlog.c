@@ -40,6 +40,20 @@ SCENARIO_WITH(M5_the_backlog_is_bounded_beside_a_slow_reader, plain_config())
     WAIT_UNTIL(nothing_is_retired());
 }
 
+/* A call pauses once at most, so the sets that follow pay for the rest of a large table. */
+SCENARIO_WITH(M5_a_large_table_costs_many_pauses_under_a_backlog, plain_config())
+{
+    stall_a_reader();
+    retire_up_to((size_t)17 * MIB);
+    size_t before = stats_of(store).retired_bytes;
+    long slept = sleeps();
+    set_keys(OBJECT, 0, 20000, A, ASSOC_ASSIGN);
+    size_t pauses = (size_t)(sleeps() - slept);
+    size_t units = (stats_of(store).retired_bytes - before) / (16 << 10);
+    CHECK(units >= 16 && 4 * pauses >= 3 * units, "%zu pauses for %zu units", pauses, units);
+    resume_the_reader();
+}
+
 static void remove_nothing(void)
 {
     long before = sleeps();

@@ -139,7 +139,8 @@ SCENARIO(S1_a_first_create_that_finds_no_thread_key_can_be_repeated)
     size_t taken = 0;
     while (!pthread_key_create(&keys[taken], NULL))
         taken++;
-    require(assoc_store_create(&plain_config(), &store) == ASSOC_NO_MEMORY);
+    for (size_t tries = 0; tries < 2; tries++)
+        require(assoc_store_create(&plain_config(), &store) == ASSOC_NO_MEMORY);
     while (taken)
         require(!pthread_key_delete(keys[--taken]));
     create_collect_and_destroy();
