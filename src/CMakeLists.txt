@@ -30,7 +30,8 @@ foreach(library assoc assoc_static)
   add_library(assoc::${library} ALIAS ${library})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME assoc)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PRIVATE PkgConfig::ASSOC_URCU Threads::Threads)
+  target_link_libraries(${library} PRIVATE $<BUILD_INTERFACE:PkgConfig::ASSOC_URCU>
+                        $<INSTALL_INTERFACE:assoc::liburcu> Threads::Threads)
 endforeach()
 # The reclaimer, the fork handlers and the thread-exit hook outlive a dlclose.
 target_link_options(assoc PRIVATE LINKER:-z,nodelete)

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# find_package gives both libraries, from an installation that has since been moved.
+# find_package gives both libraries, with no pkg-config, from an installation that has been moved.
 cp -a "$PREFIX" moved
-cmake -S "$SOURCE/tests/package/find-package" -B build -DCMAKE_PREFIX_PATH="$PWD/moved"
+cmake -S "$SOURCE/tests/package/find-package" -B build -DCMAKE_PREFIX_PATH="$PWD/moved" \
+    -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON -DPKG_CONFIG_EXECUTABLE=/bin/false
 cmake --build build
 build/with_assoc
 build/with_assoc_static
