@@ -105,8 +105,8 @@ const void *assoc_objc_selector_key(SEL selector);
  * Progress:  as objc_setAssociatedObject. */
 void assoc_objc_set_by_selector(id object, SEL key, id value, objc_AssociationPolicy policy);
 
-/* What objc_getAssociatedObject becomes for a key of type SEL. Once the process has made its first
- * set, it makes the address known as assoc_objc_set_by_selector does.
+/* What objc_getAssociatedObject becomes for a key of type SEL. It makes the address known, as
+ * assoc_objc_set_by_selector does.
  * Progress:  as objc_getAssociatedObject. */
 id assoc_objc_get_by_selector(id object, SEL key);
 
@@ -140,10 +140,10 @@ static inline const void *assoc_objc_plain_key(const void *key)
 
 /* Gives the name's key for a key of type SEL, and any other key as it is. */
 #define ASSOC_OBJC_KEY(key)                                                                        \
-    _Generic((key), SEL : assoc_objc_selector_key, default : assoc_objc_plain_key)(key)
+    _Generic((key), SEL: assoc_objc_selector_key, default: assoc_objc_plain_key)(key)
 
 /* A comma in the object or the key, as in a variadic message, needs parentheses around it. */
-#define ASSOC_OBJC_CHOOSE(call, key) _Generic((key), SEL : call##_by_selector, default : (call))
+#define ASSOC_OBJC_CHOOSE(call, key) _Generic((key), SEL: call##_by_selector, default: (call))
 #define assoc_objc_set(object, key, ...)                                                           \
     ASSOC_OBJC_CHOOSE(assoc_objc_set, key)(object, key, __VA_ARGS__)
 #define assoc_objc_get(object, key) ASSOC_OBJC_CHOOSE(assoc_objc_get, key)(object, key)

@@ -1,20 +1,26 @@
 /* The public calls of libassoc-objc, over one store for the process. */
 #include "forbidden.h"
 #include "keys.h"
+#include "lazy_store.h"
 
 #undef assoc_objc_set
 #undef assoc_objc_get
 
 static lazy_store associations;
 
+/* What keeps calls off the fast paths, in one word so that they make one test. */
+enum { NO_STORE = 1, CLONES = 2, HOOKS = 4, BANS = 8 };
+static atomic_uint detours = NO_STORE;
+
 /* A clone holds its prototype under one of these, and the other in place of a nil. */
 static char prototype_key, cleared;
-static atomic_bool clones_exist;
 
-/* Relaxed will do: whoever handed this thread a clone has set the flag before. */
-INLINE bool may_be_clone(void)
+static assoc_store *make_store(void)
 {
-    return atomic_load_explicit(&clones_exist, memory_order_relaxed);
+    assoc_store *store = assoc_objc_store_of(&associations, assoc_objc_messages);
+    if (detours & NO_STORE)
+        detours &= ~(unsigned)NO_STORE;
+    return store;
 }
 
 INLINE assoc_policy stored_as(objc_AssociationPolicy policy)
@@ -30,7 +36,7 @@ INLINE assoc_policy stored_as(objc_AssociationPolicy policy)
 
 static assoc_status clear(assoc_store *store, id object, const void *key)
 {
-    bool is_clone = may_be_clone() && assoc_get(store, object, &prototype_key);
+    bool is_clone = detours & CLONES && assoc_get(store, object, &prototype_key);
     return assoc_set(store, object, key, is_clone ? &cleared : NULL, ASSOC_ASSIGN);
 }
 
@@ -49,47 +55,76 @@ static OUT_OF_LINE void clear_or_fail(id object, const void *key, assoc_policy p
 
 static void set_key(id object, const void *key, id value, objc_AssociationPolicy policy)
 {
-    assoc_store *store = assoc_objc_store_of(&associations, assoc_objc_messages);
+    assoc_store *store = make_store();
     assoc_status status = assoc_objc_is_forbidden(object) ? ASSOC_FORBIDDEN
                           : value ? assoc_set(store, object, key, value, stored_as(policy))
                                   : clear(store, object, key);
-    clear_or_fail(object, key, policy, status);
+    if (status != ASSOC_OK)
+        clear_or_fail(object, key, policy, status);
 }
 
-static OUT_OF_LINE void set_through(objc_hook_setAssociatedObject hook, id object,
-                                    const void *address, id value, objc_AssociationPolicy policy)
+INLINE bool may_set_quickly(id value)
 {
-    const void *name = assoc_objc_name_at(address);
-    hook(object, name ? name : address, value, policy);
-    if (name)
-        assoc_set(store_if_any(&associations), object, address, NULL, ASSOC_ASSIGN);
+    return !(detours & (NO_STORE | HOOKS | BANS)) && value;
 }
 
-/* The end of the chain of hooks. */
-static void set(id object, const void *address, id value, objc_AssociationPolicy policy)
+INLINE void set_quickly(id object, const void *key, id value, objc_AssociationPolicy policy)
 {
     assoc_store *store = store_if_any(&associations);
-    const void *key;
-    if (UNLIKELY(!store || !value || any_class_is_forbidden() ||
-                 !find_settled_key(address, &key))) {
-        set_through(set_key, object, address, value, policy);
-        return;
-    }
     assoc_status status = assoc_set(store, object, key, value, stored_as(policy));
     if (UNLIKELY(status != ASSOC_OK))
         clear_or_fail(object, key, policy, status);
 }
 
-static _Atomic(objc_hook_setAssociatedObject) setter = set;
+INLINE void set_through(objc_hook_setAssociatedObject hook, id object, const void *address,
+                        id value, objc_AssociationPolicy policy)
+{
+    struct key key = assoc_objc_key_to_set(address);
+    if (hook == set_key && may_set_quickly(value))
+        set_quickly(object, key.stored, value, policy);
+    else
+        hook(object, key.stored, value, policy);
+    if (key.is_mixed)
+        assoc_set(store_if_any(&associations), object, address, NULL, ASSOC_ASSIGN);
+}
+
+static void last_hook(id object, const void *address, id value, objc_AssociationPolicy policy)
+{
+    set_through(set_key, object, address, value, policy);
+}
+
+static _Atomic(objc_hook_setAssociatedObject) first_hook = last_hook;
+
+static OUT_OF_LINE void set_slowly(id object, const void *address, id value,
+                                   objc_AssociationPolicy policy)
+{
+    objc_hook_setAssociatedObject hook = first_hook;
+    set_through(hook == last_hook ? set_key : hook, object, address, value, policy);
+}
 
 void objc_setAssociatedObject(id object, const void *key, id value, objc_AssociationPolicy policy)
 {
-    /* Pairs with the CAS that installs a hook. Relaxed, it could run before its old_hook is set. */
-    objc_hook_setAssociatedObject hook = atomic_load_explicit(&setter, memory_order_acquire);
-    if (LIKELY(hook == set))
-        set(object, key, value, policy);
+    bool is_plain = *filter_at(key) == SET_AS_PLAIN;
+    const void *stored = LIKELY(is_plain) ? key : find_name(key);
+    if (LIKELY((is_plain || stored) && may_set_quickly(value)))
+        set_quickly(object, stored, value, policy);
     else
-        set_through(hook, object, key, value, policy);
+        set_slowly(object, key, value, policy);
+}
+
+static OUT_OF_LINE void learn_and_set(id object, SEL key, id value, objc_AssociationPolicy policy)
+{
+    assoc_objc_learn_selector(key);
+    set_slowly(object, key, value, policy);
+}
+
+void assoc_objc_set_by_selector(id object, SEL key, id value, objc_AssociationPolicy policy)
+{
+    const void *name = find_name(key);
+    if (LIKELY(name && may_set_quickly(value)))
+        set_quickly(object, name, value, policy);
+    else
+        learn_and_set(object, key, value, policy);
 }
 
 void objc_setHook_setAssociatedObject(objc_hook_setAssociatedObject new_hook,
@@ -97,54 +132,83 @@ void objc_setHook_setAssociatedObject(objc_hook_setAssociatedObject new_hook,
 {
     if (!new_hook || !old_hook)
         FAIL("objc_setHook_setAssociatedObject: an argument is NULL");
-    objc_hook_setAssociatedObject current = atomic_load(&setter);
+    detours |= HOOKS;
+    objc_hook_setAssociatedObject current = first_hook;
     do /* A retry means that another thread installed its hook. */
         *old_hook = current;
-    while (!atomic_compare_exchange_strong(&setter, &current, new_hook));
+    while (!atomic_compare_exchange_strong(&first_hook, &current, new_hook));
 }
 
-/* It asks for the name after the address has missed, so it cannot lose an entry that is moving. */
-static OUT_OF_LINE id search(assoc_store *store, id object, const void *address)
+void assoc_objc_forbid_class(Class cls)
 {
+    detours |= BANS;
+    assoc_objc_add_forbidden(cls);
+}
+
+/* A set stores under the name before it clears the address. This asks again for the name after the
+ * address has missed, so it cannot lose a value that is moving. */
+static void *get_own(assoc_store *store, id object, const void *address)
+{
+    struct key key = assoc_objc_key_to_get(address);
+    if (key.stored == address || key.is_mixed) {
+        void *value = assoc_get(store, object, address);
+        if (value)
+            return value;
+        key = assoc_objc_key_to_get(address);
+    }
+    return key.stored == address ? NULL : assoc_get(store, object, key.stored);
+}
+
+static OUT_OF_LINE id get_slowly(id object, const void *address)
+{
+    assoc_store *store = store_if_any(&associations);
     if (!store)
         return nil;
     void *value;
-    do {
-        value = assoc_get(store, object, address);
-        const void *name = value ? NULL : assoc_objc_name_at(address);
-        if (name)
-            value = assoc_get(store, object, name);
-    } while (!value && may_be_clone() && (object = assoc_get(store, object, &prototype_key)));
+    do
+        value = get_own(store, object, address);
+    while (!value && detours & CLONES && (object = assoc_get(store, object, &prototype_key)));
     return value == &cleared ? nil : value;
+}
+
+INLINE bool may_get_quickly(void)
+{
+    return !(detours & (NO_STORE | CLONES));
+}
+
+/* After a miss it checks that the key is still plain, as get_own() does. */
+static OUT_OF_LINE id get_plain(assoc_store *store, id object, const void *key)
+{
+    id value = assoc_get(store, object, key);
+    if (LIKELY(value) || LIKELY(!(*filter_at(key) & HAS_SELECTOR)))
+        return value;
+    return get_slowly(object, key);
 }
 
 id objc_getAssociatedObject(id object, const void *key)
 {
-    assoc_store *store = store_if_any(&associations);
-    const void *settled;
-    if (UNLIKELY(!store || may_be_clone() || !find_settled_key(key, &settled)))
-        return search(store, object, key);
-    return assoc_get(store, object, settled);
+    if (UNLIKELY(!may_get_quickly()))
+        return get_slowly(object, key);
+    if (!(*filter_at(key) & HAS_SELECTOR))
+        return get_plain(store_if_any(&associations), object, key);
+    const void *name = find_name(key);
+    if (LIKELY(name))
+        return assoc_get(store_if_any(&associations), object, name);
+    return get_slowly(object, key);
 }
 
-INLINE bool is_settled_selector(SEL selector)
+static OUT_OF_LINE id learn_and_get(id object, SEL key)
 {
-    const void *key;
-    return find_settled_key(selector, &key) && key != selector;
-}
-
-void assoc_objc_set_by_selector(id object, SEL key, id value, objc_AssociationPolicy policy)
-{
-    if (UNLIKELY(!is_settled_selector(key)))
-        assoc_objc_learn_selector(key);
-    objc_setAssociatedObject(object, key, value, policy);
+    assoc_objc_learn_selector(key);
+    return get_slowly(object, key);
 }
 
 id assoc_objc_get_by_selector(id object, SEL key)
 {
-    if (UNLIKELY(!is_settled_selector(key)) && store_if_any(&associations))
-        assoc_objc_learn_selector(key);
-    return objc_getAssociatedObject(object, key);
+    const void *name = find_name(key);
+    if (LIKELY(name && may_get_quickly()))
+        return assoc_get(store_if_any(&associations), object, name);
+    return learn_and_get(object, key);
 }
 
 void objc_removeAssociatedObjects(id object)
@@ -164,11 +228,10 @@ void assoc_objc_dispose(id object)
 
 void assoc_objc_inherit(id clone, id prototype)
 {
-    atomic_store(&clones_exist, true);
+    detours |= CLONES;
     assoc_policy policy = ASSOC_RETAIN_NONATOMIC | ASSOC_SYSTEM;
-    assoc_store *store = assoc_objc_store_of(&associations, assoc_objc_messages);
     clear_or_fail(clone, &prototype_key, policy,
-                  assoc_set(store, clone, &prototype_key, prototype, policy));
+                  assoc_set(make_store(), clone, &prototype_key, prototype, policy));
 }
 
 /* This is beside the public calls so that a static link takes it along with them, and has the first

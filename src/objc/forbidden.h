@@ -2,19 +2,14 @@
 #ifndef ASSOC_OBJC_FORBIDDEN_H
 #define ASSOC_OBJC_FORBIDDEN_H
 
-#include "lazy_store.h"
+#include "library.h"
 
-/* Each class holds itself under the NULL key. */
-extern HIDDEN lazy_store assoc_objc_forbidden;
-
-INLINE bool any_class_is_forbidden(void)
-{
-    return store_if_any(&assoc_objc_forbidden) != NULL;
-}
+/* Aborts with a message if it cannot. */
+void assoc_objc_add_forbidden(Class cls);
 
 bool assoc_objc_is_forbidden(id object);
 
-/* Undoes assoc_objc_forbid_class, for a class that is going. */
+/* Undoes assoc_objc_add_forbidden, for a class that is going. */
 void assoc_objc_forget_class(Class cls);
 
 #endif

@@ -30,8 +30,12 @@ struct original {
 
 INLINE any_function find_original(struct original *original)
 {
-    if (UNLIKELY(!original->function))
-        original->function = (any_function)(uintptr_t)dlsym(RTLD_NEXT, original->name);
+    if (UNLIKELY(!original->function)) {
+        /* The runtime comes before us if we are a static copy in one of the program's libraries. */
+        void *next = dlsym(RTLD_NEXT, original->name);
+        next = next ? next : dlsym(RTLD_DEFAULT, original->name);
+        original->function = (any_function)(uintptr_t)next;
+    }
     return original->function;
 }
 

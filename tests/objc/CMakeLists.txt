@@ -1,6 +1,6 @@
 # A native compiler takes .m and .mm files under CMake's rules for C and C++: gcc for its own
 # runtime, and clang for libobjc2. No runtime is instrumented, so a sanitizer would add nothing true.
-if(ASSOC_SANITIZED OR CMAKE_CROSSCOMPILING)
+if(ASSOC_SANITIZED OR CMAKE_CROSSCOMPILING OR ASSOC_OBJC_RUNTIME STREQUAL "none")
   return()
 endif()
 set(runtime "")
@@ -80,6 +80,9 @@ if(runtime STREQUAL "gcc")
   add_executable(objc_unchanged unchanged.m)
   target_link_libraries(objc_unchanged PRIVATE assoc_objc_program)
   add_test(NAME objc.unchanged COMMAND objc_unchanged)
+
+  add_executable(objc_instructions instructions.m)
+  target_link_libraries(objc_instructions PRIVATE assoc_objc_program)
 
   add_executable(objc_dealloc_cost dealloc_cost.m)
   target_compile_definitions(objc_dealloc_cost PRIVATE

@@ -55,6 +55,15 @@ gcc "${objc_flags[@]}" "${cflags[@]}" -std=gnu11 "$here/first_use.m" -Wl,--no-as
     "${base_libs[@]}" -o first_use
 ./first_use
 
+echo "compiling without our macros for GNUstep Base 1.31.1, which does not declare the calls"
+mkdir -p last/GNUstepBase
+sed -E 's/(define\s+GNUSTEP_BASE_MINOR_VERSION\s+)[0-9]+/\131/' "$base/GNUstepBase/GSConfig.h" \
+    >last/GNUstepBase/GSConfig.h
+grep -qE 'MINOR_VERSION\s+31' last/GNUstepBase/GSConfig.h
+compile=(gcc -Ilast "${objc_flags[@]}" "${cflags[@]}" -Werror -fsyntax-only)
+"${compile[@]}" -x objective-c -std=gnu11 "$here/release_0_1.c"
+"${compile[@]}" -x objective-c++ "$here/release_0_1.c"
+
 echo "standing in for a later GNUstep Base, which comes first in the link order"
 gcc -shared -fPIC "$here/later_base/calls.c" -o liblater.so
 mkdir -p later/GNUstepBase
@@ -97,8 +106,7 @@ grep 'loaded twice' refusal
 
 echo "meeting a runtime that looks like libobjc2, and in which GNUstep Base cannot load"
 gcc -shared -fPIC -x c - -o libother.so <<<'char __objc_load, __objc_exec_class;'
-(ulimit -c 0 && LD_PRELOAD=$PWD/libother.so build/objc) 2>refusal && exit 1
-grep 'the program uses libobjc2' refusal
+"$here/other_runtime.sh" "$lib/libassoc-objc.so" "$PWD/libother.so" 'the program uses libobjc2'
 
 echo "comparing the exports with the header"
 declared='^(?!static)[a-z][a-z ]+ \*?\K(assoc_)?objc_\w+(?=\()|^#define objc_\w+ \Kassoc_objc_\w+'

@@ -68,7 +68,7 @@ TEST(a_selector_key_is_its_name)
     assert_non_null(objc_getAssociatedObject(owner, @selector(colour)));
     assert_non_null(objc_getAssociatedObject(owner, assoc_objc_selector_key(typed)));
     assert_null(objc_getAssociatedObject(owner, @selector(colour:)));
-    void *const *number_of_name = (const void *)typed;
+    void *const *number_of_name = (void *const *)typed;
     assert_null(objc_getAssociatedObject(owner, *number_of_name));
     assert_null(assoc_objc_selector_key(NULL));
     assert_null(objc_getAssociatedObject(owner, (SEL)NULL));
@@ -124,6 +124,38 @@ TEST(data_that_looks_like_a_selector_is_not_one)
     assert_null(objc_getAssociatedObject(owner, original));
 }
 
+/* The filter repeats every 16 MiB, so each of these keys shares its byte with the selector. */
+TEST(a_key_beside_a_selector_or_far_from_it_is_not_that_selector)
+{
+    SEL selectors[] = { @selector(neighbour), NSSelectorFromString(@"madeNeighbour") };
+    uintptr_t offsets[] = {1, sizeof(void *), 1 << 24, (uintptr_t)1 << 31};
+    id owner = [[NSObject new] autorelease];
+    for (int s = 0; s < 2; s++) {
+        objc_setAssociatedObject(owner, selectors[s], @"named", OBJC_ASSOCIATION_ASSIGN);
+        for (size_t o = 0; o < sizeof offsets / sizeof *offsets; o++) {
+            const void *key = (const void *)((uintptr_t)selectors[s] + offsets[o]);
+            assert_null(get(owner, key));
+            attach(owner, key);
+            assert_true([get(owner, key) isKindOfClass:[Tracked class]]);
+        }
+        assert_true([get(owner, selectors[s]) isEqual:@"named"]);
+    }
+}
+
+TEST(each_of_many_selectors_made_at_run_time_is_its_name)
+{
+    id owner = [[NSObject new] autorelease];
+    for (int n = 0; n < 3000; n++) {
+        const char *name = [[NSString stringWithFormat:@"made%d", n] UTF8String];
+        SEL untyped = sel_registerName(name), typed = sel_registerTypedName(name, "@@:");
+        assert_null(objc_getAssociatedObject(owner, typed));
+        attach(owner, typed);
+        assert_non_null(objc_getAssociatedObject(owner, untyped));
+        assert_ptr_equal(get(owner, untyped), get(owner, typed));
+    }
+    assert_int_equal(live(), 3000);
+}
+
 TEST(a_key_is_not_dereferenced)
 {
     void *unreadable = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -167,6 +199,8 @@ int test_keys(void)
         IN_POOL(a_property_works_through_helpers_that_never_see_a_selector),
         IN_POOL(an_address_is_one_key_whichever_type_comes_first),
         IN_POOL(data_that_looks_like_a_selector_is_not_one),
+        IN_POOL(a_key_beside_a_selector_or_far_from_it_is_not_that_selector),
+        IN_POOL(each_of_many_selectors_made_at_run_time_is_its_name),
         IN_POOL(a_key_is_not_dereferenced),
         IN_POOL(any_other_pointer_is_a_key_as_it_stands),
         IN_POOL(the_macros_evaluate_a_key_once_and_allow_commas_in_a_value),

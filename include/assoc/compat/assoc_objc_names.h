@@ -8,9 +8,11 @@ extern "C" {
 id objc_getAssociatedObject(id object, const void *key);
 void objc_removeAssociatedObjects(id object);
 
-/* From 1.31 on, GNUstep Base may have declared this one with another type. */
+/* After release 1.31.1, GNUstep Base declares this one with another type. Its later snapshots keep
+ * that version number, but have GS_NON_PORTABLE. */
 #if !defined(GNUSTEP_BASE_VERSION) ||                                                              \
-    GNUSTEP_BASE_MAJOR_VERSION * 100 + GNUSTEP_BASE_MINOR_VERSION < 131
+    (GNUSTEP_BASE_MAJOR_VERSION * 100 + GNUSTEP_BASE_MINOR_VERSION <= 131 &&                       \
+     !defined(GS_NON_PORTABLE))
 void objc_setAssociatedObject(id object, const void *key, id value, assoc_policy policy);
 #endif
 

@@ -18,7 +18,7 @@ struct class_head {
     void *ivars, *methods, *dispatch_table, *subclasses, *cxx_construct;
     _Atomic(destructor) cxx_destruct; /* object_dispose calls each one, from the leaf to the root */
 };
-enum { CLASS_IS_META = 1 };
+enum { CLASS_IS_META = 1, CLASS_IS_MADE_AT_RUN_TIME = 1 << 10 };
 
 /* How the argument of __objc_load begins. Each image has one. */
 struct image_head {
@@ -46,7 +46,12 @@ INLINE bool is_block_class(const struct class_head *cls)
 /* Sees to it that the death of an owner is noticed. */
 void assoc_objc_watch_owner(id owner);
 
-/* Says whether any loaded code has the selector _noteAssociatedObjects. */
+bool assoc_objc_in_one_image(const void *a, const void *b);
+
+/* Says whether the runtime's calls to its own functions come to ours. */
+extern HIDDEN atomic_bool assoc_objc_is_in_front;
+
+/* Says whether any code that we saw loaded has the selector _noteAssociatedObjects. */
 extern HIDDEN atomic_bool assoc_objc_notice_is_named;
 
 #endif

@@ -3,15 +3,15 @@
  * An instance dies in object_dispose, which calls the destructor of its root class last. We put
  * ours there when the first owner under that root turns up, in the class's own field and not as a
  * method: the runtime would copy an added method into every subclass, and would not notice a
- * replaced one. All other events reach us because we come first in the link order, and so stand in
- * front of the runtime's functions, for its own calls too. */
+ * replaced one.
+ *
+ * All other events reach us only if we come first in the link order, and so stand in front of the
+ * runtime's functions, for its own calls too. If we do not, as when only one of a program's
+ * libraries links us, we refuse the owners that would die unseen. */
 #include "../forbidden.h"
 #include "abi.h"
 
 void objc_send_initialize(id object);
-
-/* Only GCC's runtime has it. */
-extern const char gcc_runtime_mutex[] __asm__("__objc_runtime_mutex") __attribute__((weak));
 
 static struct original original_set_class = {.name = "object_setClass"},
                        original_delete_weak_refs = {.name = "objc_delete_weak_refs"},
@@ -66,11 +66,28 @@ INLINE struct class_head *mortal_root(struct class_head *cls)
     return cls && !(cls->info & CLASS_IS_META) && !is_block_class(cls) ? root_of(cls) : NULL;
 }
 
-void assoc_objc_watch_owner(id owner)
+INLINE void watch_instance(id object)
 {
-    struct class_head *root = mortal_root(class_of(owner));
+    struct class_head *root = mortal_root(class_of(object));
     if (root && UNLIKELY(!is_watched(root)))
         watch_root(root);
+}
+
+static void refuse_if_unseen(id owner)
+{
+    struct class_head *cls = class_of(owner);
+    bool is_made_class = cls && cls->info & CLASS_IS_META && cls->info & CLASS_IS_MADE_AT_RUN_TIME;
+    if (cls && (cls == &heap_block || is_made_class))
+        FAIL("objc_setAssociatedObject: %p is a %s, whose death libassoc-objc cannot see; link the "
+             "program with -lassoc-objc before -lobjc, or use LD_PRELOAD",
+             (void *)owner, is_made_class ? "class made at run time" : "block on the heap");
+}
+
+void assoc_objc_watch_owner(id owner)
+{
+    if (UNLIKELY(!assoc_objc_is_in_front))
+        refuse_if_unseen(owner);
+    watch_instance(owner);
 }
 
 /* An owner may move to a class under another root. Every object counts, because one that has been
@@ -79,7 +96,7 @@ INTERPOSED Class set_class(id object, Class cls) __asm__("object_setClass");
 Class set_class(id object, Class cls)
 {
     Class old = ORIGINAL(set_class)(object, cls);
-    assoc_objc_watch_owner(object);
+    watch_instance(object);
     return old;
 }
 
@@ -115,21 +132,12 @@ id clone_object(id prototype)
     return clone;
 }
 
-void assoc_objc_check_runtime(void)
-{
-    if (gcc_runtime_mutex)
-        FAIL("libassoc-objc: this build is for libobjc2, but the program uses GCC's Objective-C "
-             "runtime; build libassoc with -DASSOC_OBJC_RUNTIME=gcc");
-    Dl_info first, ours;
-    if (!dladdr(dlsym(RTLD_DEFAULT, original_delete_weak_refs.name), &first) ||
-        !dladdr(&assoc_objc_notice_is_named, &ours) || first.dli_fbase != ours.dli_fbase)
-        FAIL("libassoc-objc: libobjc2 or another copy of this library comes first; link the "
-             "program with -lassoc-objc before -lobjc, or use LD_PRELOAD");
-}
-
 /* The roots wait for their owners. These look-ups take the loader's lock, so they are done now. */
 void assoc_objc_watch_deallocation(void)
 {
+    void *first_copy = dlsym(RTLD_DEFAULT, "assoc_objc_dispose");
+    if (first_copy && !assoc_objc_in_one_image(first_copy, &assoc_objc_is_in_front))
+        FAIL("libassoc-objc: the library is loaded twice");
     find_original(&original_set_class);
     find_original(&original_delete_weak_refs);
     find_original(&original_dispose_class);

@@ -60,12 +60,13 @@ static void weak_destroy(void *context, void **slot)
 }
 
 /* To say that a class lacks a method, this runtime takes a global lock. So it is asked only in the
- * rare program that might have this one. */
+ * rare program that might have this one, or whose selectors we have not seen. */
 static void note_first_association(void *context, void *object)
 {
     (void)context;
     assoc_objc_watch_owner(object);
-    if (UNLIKELY(assoc_objc_notice_is_named) && !is_block_class(class_of(object)) &&
+    if (UNLIKELY(assoc_objc_notice_is_named || !assoc_objc_is_in_front) &&
+        !is_block_class(class_of(object)) &&
         class_getInstanceMethod(object_getClass(object), note_selector))
         ((destructor)(any_function)objc_msg_lookup(object, note_selector))(object, note_selector);
 }

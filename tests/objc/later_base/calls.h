@@ -1,6 +1,7 @@
 /* The names that GNUstep Base declares after release 1.31.1, with a policy that is an enum. */
 #undef GNUSTEP_BASE_MINOR_VERSION
-#define GNUSTEP_BASE_MINOR_VERSION 32
+#define GNUSTEP_BASE_MINOR_VERSION 31
+#define GS_NON_PORTABLE
 
 typedef enum {
     OBJC_ASSOCIATION_ASSIGN = 0,

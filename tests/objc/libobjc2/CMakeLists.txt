@@ -11,5 +11,8 @@ add_test(NAME objc.libobjc2_loading
 set_tests_properties(objc.libobjc2 objc.libobjc2_loading PROPERTIES TIMEOUT 120)
 
 add_executable(objc_race root.m race.m)
-target_compile_definitions(objc_race PRIVATE LIBOBJC2_LIBRARY="${ASSOC_LIBOBJC2_LIBRARY}")
-target_link_libraries(objc_race PRIVATE assoc::objc ${CMAKE_DL_LIBS})
+add_executable(objc_instructions root.m ../instructions.m)
+foreach(benchmark objc_race objc_instructions)
+  target_compile_definitions(${benchmark} PRIVATE LIBOBJC2_LIBRARY="${ASSOC_LIBOBJC2_LIBRARY}")
+  target_link_libraries(${benchmark} PRIVATE assoc::objc ${CMAKE_DL_LIBS})
+endforeach()

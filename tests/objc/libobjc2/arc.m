@@ -69,7 +69,7 @@ TEST(a_block_keeps_what_it_captured_as_long_as_its_owner_lives)
 
 TEST(a_root_keeps_its_own_destructor_which_runs_first)
 {
-    Class cls = make_like_root(objc_getRequiredClass("Holder"));
+    Class cls = make_like_root("Holder");
     @autoreleasepool {
         Holder *owner = [cls new];
         Witness *witness = [Witness new];

@@ -21,7 +21,7 @@ served_by() {
     grep -x "$1" served
 }
 refused_with() {
-    ./a.out 2>refusal && exit 1
+    ./a.out "${@:2}" 2>refusal && exit 1
     grep "$1" refusal
 }
 
@@ -33,13 +33,30 @@ read -ra flags < <(pkg-config --libs assoc-objc)
 link -Wl,--as-needed "${flags[@]}"
 served_by libassoc-objc
 
-link "$runtime" "${flags[@]}"
-refused_with 'before -lobjc'
+link "$runtime" -Wl,--no-as-needed "${flags[@]}"
+served_by libobjc2
+
+# Only a library links libassoc-objc: a shared one, or a static copy that it keeps to itself.
+read -ra cflags < <(pkg-config --cflags assoc-objc)
+read -ra urcu < <(pkg-config --libs liburcu-bp)
+compile=("$clang" -fobjc-runtime=gnustep-2.0 -fblocks -fPIC "${cflags[@]}")
+"${compile[@]}" -c "$here"/{root,guest,application}.m
+"$clang" -shared root.o guest.o -o libshared.so "${flags[@]}"
+"$clang" -shared root.o guest.o -o libstatic.so "$lib"/libassoc{-objc,}.a "${urcu[@]}" "$runtime" \
+    -Wl,--exclude-libs,ALL
+for guest in "$PWD"/lib{shared,static}.so; do
+    "$clang" application.o -Wl,--no-as-needed "$runtime" "$guest"
+    ./a.out instance class
+    refused_with 'is a block on the heap' block
+    refused_with 'is a class made at run time' made-class
+done
+LD_PRELOAD=$lib/libassoc-objc.so refused_with 'loaded twice'
+"$clang" application.o -Wl,--no-as-needed "$runtime" "$PWD/libshared.so"
+LD_PRELOAD=$lib/libassoc-objc.so ./a.out instance class block made-class
 
 # The symbol that gives GCC's runtime away.
 "$clang" -shared -fPIC -x c - -o libother.so <<<'char __objc_runtime_mutex;'
-link "${flags[@]}" "$PWD/libother.so"
-refused_with "the program uses GCC's"
+"$here/../other_runtime.sh" "$lib/libassoc-objc.so" "$PWD/libother.so" "the program uses GCC's"
 
 rm "$lib"/libassoc*.so*
 read -ra flags < <(pkg-config --static --libs assoc-objc)

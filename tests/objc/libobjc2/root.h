@@ -19,8 +19,9 @@ __attribute__((objc_root_class))
 - (id)copy;
 @end
 
-/* Gives a root class the methods of Root, and returns it. */
-Class make_like_root(Class cls);
+/* Gives a root class the methods of Root, and returns it. This takes a name because ARC would
+ * retain the class too early where the runtime's headers return it as an `id`, as 2.2's do. */
+Class make_like_root(const char *name);
 
 /* Returns a new root class with those methods. */
 Class new_root_class(const char *name);

@@ -47,9 +47,9 @@ static void copy_methods(Class from, Class to)
     free((void *)methods);
 }
 
-Class make_like_root(Class cls)
+Class make_like_root(const char *name)
 {
-    Class root = objc_getRequiredClass("Root");
+    Class root = objc_getRequiredClass("Root"), cls = objc_getRequiredClass(name);
     copy_methods(root, cls);
     copy_methods(object_getClass(root), object_getClass(cls));
     return cls;
@@ -60,5 +60,5 @@ Class new_root_class(const char *name)
     Class cls = objc_allocateClassPair(Nil, name, 0);
     class_addIvar(cls, "isa", sizeof(Class), 3, "#");
     objc_registerClassPair(cls);
-    return make_like_root(cls);
+    return make_like_root(name);
 }
