@@ -12,6 +12,12 @@ for library in libassoc libassoc-objc; do
     functions=$(nm -D --defined-only "$PREFIX/lib/$library.so" | awk '$2 != "A" && !seen[$1]++' | wc -l)
     [[ $functions == $(grep -c '<function-decl ' $library.abi) ]]
 done
+
+# Nothing of the last release has changed or gone. Its files are never refreshed.
+for present in *.abi; do
+    abidiff --no-added-syms "$baselines/0.2.0/$present" "$present"
+done
+
 if [[ ${NEW_BASELINES:-} ]]; then
     exec cp ./*.abi "$NEW_BASELINES"
 fi
@@ -23,5 +29,7 @@ done
 
 # The check sees through to the types: moving a member of assoc_config is reported.
 sed "s/layout-offset-in-bits='640'/layout-offset-in-bits='704'/" libassoc.abi >moved.abi
-abidiff "$baselines/libassoc.abi" moved.abi >report && exit 1
-grep "flags' offset changed" report
+for baseline in "$baselines"/{,0.2.0/}libassoc.abi; do
+    abidiff --no-added-syms "$baseline" moved.abi >report && exit 1
+    grep "flags' offset changed" report
+done
