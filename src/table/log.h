@@ -40,6 +40,14 @@ INLINE void read_through_log(struct spot *spot, struct pending *room)
     }
 }
 
+/* The same for a line that a probe has found. The serial number vouches only for what is read after
+ * it (I20), so a busy line's name is read again. Returns false if that has changed. */
+INLINE bool read_found_line(struct spot *spot, uintptr_t name, struct pending *room)
+{
+    read_through_log(spot, room);
+    return LIKELY(!spot->pending) || load_acquire(&spot->line->name) == name;
+}
+
 /* Seals a line that still has this busy control word, and finishes its write. The caller is in a
  * section, or owns the line's table, so that what the log points to is still allocated. */
 void assoc_log_finish(struct line *line, uintptr_t control);

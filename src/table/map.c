@@ -11,8 +11,8 @@ struct sighting assoc_map_lookup(struct map *map, uintptr_t name, uintptr_t key)
         struct sighting seen;
         if (table_find(table, OBJECT_LINE, SLOW, name, hash, &object) == ABSENT)
             return (struct sighting){0};
-        read_through_log(&object, &pending);
-        if (map_try_read(map, SLOW, object, key, &seen) && map_confirms(map, table, hash, object))
+        if (read_found_line(&object, name, &pending) &&
+            map_try_read(map, SLOW, object, key, &seen) && map_confirms(map, table, hash, object))
             return seen;
     }
 }
