@@ -106,6 +106,11 @@ void arena_plan_failures(unsigned skip, unsigned count)
     arena.failure_count = count;
 }
 
+bool arena_contains(uintptr_t address)
+{
+    return address - (uintptr_t)memory < ARENA_BYTES;
+}
+
 bool arena_is_private(const void *word)
 {
     const struct block *block = live_block_at((uintptr_t)word - (uintptr_t)memory);

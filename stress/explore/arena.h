@@ -40,4 +40,6 @@ static inline uintptr_t arena_offset(const void *word)
     return (uintptr_t)word % ARENA_BYTES;
 }
 
+bool arena_contains(uintptr_t address);
+
 #endif

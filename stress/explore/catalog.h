@@ -30,4 +30,7 @@ extern const char *const catalog_races[];
 /* More of those, with too many schedules to search as deeply on every change. */
 extern const char *const catalog_long_races[];
 
+/* Short ones, in which a word has to change and come back under a thread. */
+extern const char *const catalog_deep_races[];
+
 #endif

@@ -29,7 +29,7 @@ static void generate_operation(FILE *text)
     static const char *const sweeps[] = {"sweep", "sweep-store", "safe-sweep", NULL};
     static const char *const global[] = {"stopped", "stopped", "collect", "stats",
                                          "fork",    "hop",     NULL};
-    char object = "aaaaaabbce"[roll(10)], key = "0000112345"[roll(10)];
+    char object = "aaaaaabbce"[roll(10)], key = "00001123456"[roll(11)];
     unsigned kind = roll(18);
     if (kind < 7) {
         fprintf(text, "%s %c%c", pick(setters), object, key);
@@ -62,7 +62,7 @@ static void generate_operations(FILE *text, unsigned most)
 static FILE *begin(char *buffer)
 {
     static const char *const brinks[] = {
-        ", crowd", ", widen a", ", wear-limit 1", ", wear-limit 3", ", wear-limit 4, wear a0",
+        ", crowd", ", widen a", ", wear-limit 2", ", wear-limit 3", ", wear-limit 4, wear a0",
         NULL};
     static const char *const reclaimers[] = {
         "", "", "", "", "", ", manual", ", race-reclaimer", ", race-reclaimer", NULL};
@@ -83,7 +83,8 @@ static FILE *begin(char *buffer)
     fputs(pick(extras), text);
     fputs(pick(reclaimers), text);
     if (roll(2))
-        fprintf(text, ", private-after %u%s", roll(3), roll(8) ? "" : ", lose-membarrier");
+        fprintf(text, ", private-after %u%s", roll(4) ? roll(3) : 99,
+                roll(8) ? "" : ", lose-membarrier");
     if (!roll(4)) {
         fputs(roll(2) ? ", fail-once" : ", fail-from", text);
         fprintf(text, " %u", roll(4));

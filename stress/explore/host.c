@@ -19,9 +19,6 @@ static REWOUND uint8_t widths[OBJECTS];
 static REWOUND unsigned object_count = 1, key_count = 1;
 static REWOUND bool may_leak; /* a fork has left other threads behind */
 
-/* A child may find a move half made, so for now a scenario that forks leaves its moves out. */
-static bool forks;
-
 /* Each thread's calls that are under way, innermost first. */
 static REWOUND struct running {
     const struct call *call;
@@ -72,8 +69,18 @@ static void make(struct frame *frame)
 {
     frame->call.history = &host_history;
     trace_call(frame->operation ? script_verb(frame->operation->verb) : "destroy", ticks + 1);
+    size_t helps = steps_helps();
+    unsigned membarriers = fake_own_membarriers();
     call_make(&frame->call);
     TRACE("-- returns at %lu", ticks);
+    if (frame->operation && !frame->operation->nests) {
+        enum call_kind kind = frame->call.kind;
+        CHECK((kind != CALL_GET && kind != CALL_GET_RETAINED) || steps_helps() == helps,
+              "C3: a get waits for a writer, or finishes its write");
+        CHECK(kind != CALL_SET || call_sweeps(&frame->call) ||
+                  fake_own_membarriers() - membarriers <= 1,
+              "C9: one set calls membarrier more than once");
+    }
     CHECK(!fake_in_section(), "a call returns inside a read-side section");
 }
 
@@ -201,7 +208,7 @@ static void *perform(const struct operation *operation, void *value)
         host_expect(twin, key_count - 1);
     }
 
-    if (may_begin(&frame.call) && !(verb == DO_MOVE && forks && scheduler_self() != HOST))
+    if (may_begin(&frame.call))
         dispatch(&frame);
     if (frame.call.kind != CALL_GET_OR_SET)
         roots_check_result(frame.call.result);
@@ -236,7 +243,6 @@ struct runtime runtime = {observe, .reuses = true, .refusals = refusals};
 void host_open(const struct script *script)
 {
     assoc_config config = script_configure(script);
-    forks = script->uses[DO_FORK];
     obituaries = &host_history;
     CHECK(assoc_store_create(&config, &store) == ASSOC_OK, "cannot create the store");
 }

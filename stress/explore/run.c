@@ -7,6 +7,7 @@
 #include "roots.h"
 #include "shape.h"
 #include "snapshot.h"
+#include "steps.h"
 #include "trace.h"
 #include "verdict.h"
 
@@ -65,7 +66,7 @@ static void disperse(void)
 static void warm_thread(void)
 {
     host_perform(&warm_up);
-    assoc_hazard_prepare(ORDINARY_STORE);
+    assoc_hazard_prepare(prepared->uses[DO_MANUAL] ? MANUAL_STORE : ORDINARY_STORE);
 }
 
 static unsigned in_order(const struct choice *choice)
@@ -79,11 +80,23 @@ static void warm_threads(unsigned object, unsigned key)
     scheduler_race(prepared->thread_count, warm_thread, in_order);
 }
 
+/* A stalled writer's thread never calls again, so its log stands. */
+static void hold_up(const struct operation *operation)
+{
+    steps_hold_up(operation->manner & (SEALED | STALLED));
+    host_perform(operation);
+    steps_end_hold_up();
+    if (operation->manner & STALLED && operation->verb == DO_SET)
+        fake_new_thread();
+}
+
 static void set_up(const struct program *setup)
 {
     struct operation held_back = {.verb = DO_GET};
     FOR_EACH_OPERATION(at, setup) {
-        if (at->verb < DO_CROWD)
+        if (at->manner & (SEALED | STALLED))
+            hold_up(at);
+        else if (at->verb < DO_CROWD)
             host_perform(at);
         else if (at->verb < DO_TIP)
             held_back = approach(at);
@@ -117,10 +130,7 @@ void run_prepare(const struct script *scenario)
     totals.scenarios++;
     snapshot_restore(SNAPSHOT_PRISTINE);
     trace_clear();
-    knobs = (struct knobs){.patience = 1,
-                           .wear_limit = OUT_OF_REACH,
-                           .shrink_floor = 1,
-                           .private_after = OUT_OF_REACH};
+    knobs = (struct knobs){.patience = 1, .wear_limit = OUT_OF_REACH, .shrink_floor = 1};
     shape_choose_hash(script_setting(scenario, DO_SEED, 0));
     host_open(scenario);
     if (scenario->uses[DO_RACE_RECLAIMER])
@@ -154,6 +164,8 @@ void run_schedule(chooser *choose)
     unsigned membarriers = fake_membarriers();
     scheduler_race(prepared->thread_count, run_thread, choose);
     totals.with_membarrier += fake_membarriers() > membarriers;
+    CHECK(!fake_membarriers() || !(prepared->uses[DO_MANUAL] || prepared->uses[DO_NO_MEMBARRIER]),
+          "C8: membarrier is called for a manual store, or though the system has none");
     totals.schedules++;
     totals.with_allocation += arena_totals().allocations > before.allocations;
     totals.with_failed_allocation += arena_totals().failures > before.failures;

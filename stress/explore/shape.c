@@ -47,6 +47,11 @@ static void draw_line(FILE *text, struct line *line)
           text);
     if (control & LINE_LINKED)
         fputs(control & LINE_RECORD ? ":record" : control & LINE_LARGE ? ":large" : ":small", text);
+    if (control & LINE_RECORD && !(control & LINE_BUSY) &&
+        !((struct block *)((struct record *)line->words[WORD_LINK].bits)->root.bits)->size)
+        fputs(":dead", text);
+    fputs(control & LINE_BUSY ? ":busy" : control & LINE_SEALED ? ":sealed" : "", text);
+    fputs(control & LINE_TAINTED ? ":tainted" : "", text);
 }
 
 static void draw_node(FILE *text, void *node)

@@ -70,6 +70,13 @@ static void long_races(const struct effort *effort)
     search_each(effort, catalog_long_races, NULL, 0, "");
 }
 
+static void deep_races(const struct effort *effort)
+{
+    struct effort deeper = *effort;
+    deeper.preemptions++;
+    search_each(&deeper, catalog_deep_races, NULL, 0, "");
+}
+
 static void pairs(const struct effort *effort)
 {
     search_each(effort, catalog_states, catalog_moves, 2, "");
@@ -107,6 +114,7 @@ static void progress(const struct effort *effort)
     (void)effort;
     hinder(catalog_races);
     hinder(catalog_long_races);
+    hinder(catalog_deep_races);
     for (cursor state = catalog_states; *state; state++) {
         for (cursor first = catalog_moves; *first; first++) {
             /* Whatever the first was doing, the others have to get past it, and rebuild. */
@@ -160,6 +168,7 @@ const struct suite suites[] = {
     {"progress", "a thread stopped at each step, and schedules that court a livelock", progress},
     {"races", "chosen races of two or three threads, exhaustively", races},
     {"long-races", "more of those, with many more schedules", long_races},
+    {"deep-races", "short ones, searched with one preemption more than the bound", deep_races},
     {"pairs", "every pair of operations from every state, exhaustively", pairs},
     {"main-pairs", "the commonest of those operations, from four of the states", main_pairs},
     {"forks", "a fork at each step of each operation; the child uses the store", forks},

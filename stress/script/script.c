@@ -75,14 +75,18 @@ static struct operation take_operation(const char **text, enum checker checker)
         operation.key = take_symbol(text, '0', 10);
     if (operand == NUMBER && **text >= '0' && **text <= '9')
         operation.key = operation.key * 10 + take_symbol(text, '0', 10);
-    if (operation.verb == DO_WEAR_LIMIT && !operation.key)
-        errx(2, "scenario: the wear limit is at least 1");
+    if (operation.verb == DO_WEAR_LIMIT && operation.key < 2)
+        errx(2, "scenario: the wear limit is at least 2");
     operation.policy = take_policy(text);
     operation.manner |= take_word(text, "only") ? ONLY : 0;
     operation.manner |= operation.verb == DO_SAFE_SWEEP && take_word(text, "stop") ? STOP : 0;
     operation.manner |=
         operation.verb == DO_SAFE_SWEEP && take_word(text, "in-parts") ? IN_PARTS : 0;
     operation.manner |= checker == RELACY && take_word(text, "elsewhere") ? ELSEWHERE : 0;
+    if (checker == EXPLORER && (operation.verb == DO_SET || operation.verb == DO_CLEAR))
+        operation.manner |= take_word(text, "stalled") ? STALLED : 0;
+    if (checker == EXPLORER && operation.verb == DO_SET && !operation.manner)
+        operation.manner |= take_word(text, "sealed") ? SEALED : 0;
     operation.nests = **text == '>';
     return operation;
 }
@@ -102,6 +106,8 @@ static void take_program(struct parser *parser, struct program *program)
         enum verb verb = operation.verb;
         if (verb >= DO_REWRITE && program != &script->setup)
             errx(2, "scenario: %s belongs in the set-up", verbs[verb].word);
+        if (operation.manner & (SEALED | STALLED) && (program != &script->setup || nested))
+            errx(2, "scenario: only a call of the set-up can be sealed or stalled");
         if ((verb >= DO_EXIT || verb == DO_FILL) && (nested || operation.nests))
             errx(2, "scenario: %s cannot nest", verbs[verb].word);
         script->uses[verb] = true;

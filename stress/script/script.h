@@ -11,7 +11,12 @@
  *     only         a sweep condemns this one key
  *     stop         a safe sweep ends at the first key that it would condemn
  *     in-parts     a safe sweep is made as three calls, a part each
- *     elsewhere    the call goes to a second store (Relacy alone) */
+ *     elsewhere    the call goes to a second store (Relacy alone)
+ *
+ * Two more are for the explorer's set-up, and leave what a call that was held up would:
+ *
+ *     sealed       a helper finishes this set, which seals the line and taints an array
+ *     stalled      this set leaves its line busy, or this clear leaves a dead record on the line */
 #ifndef STRESS_SCRIPT_H
 #define STRESS_SCRIPT_H
 
@@ -84,7 +89,7 @@ enum {
     /* Settings, which hold from the store's creation wherever they stand. Relacy draws at random \
      * the numbers that are not given, and its stores are manual unless the reclaimer races. */ \
     V(SEED, "seed", NUMBER, BOTH) /* of the hash; with 0, the default, every name collides */ \
-    V(WEAR_LIMIT, "wear-limit", NUMBER, BOTH) /* this many writes wear out a line's version */ \
+    V(WEAR_LIMIT, "wear-limit", NUMBER, BOTH) /* a line is worn out at this version */ \
     V(PATIENCE, "patience", NUMBER, BOTH) /* pauses, for which a writer waits for another */ \
     V(PRIVATE_AFTER, "private-after", NUMBER, BOTH) /* gets, until a hazard pointer is private */ \
     V(NO_MEMBARRIER, "no-membarrier", NOTHING, BOTH) \
@@ -97,7 +102,7 @@ enum {
 enum verb { EACH_VERB(VERB_NAME) VERBS };
 
 enum checker { EXPLORER = 1, RELACY = 2, BOTH = EXPLORER | RELACY };
-enum manner { ONLY = 1, STOP = 2, IN_PARTS = 4, ELSEWHERE = 8 };
+enum manner { ONLY = 1, STOP = 2, IN_PARTS = 4, ELSEWHERE = 8, SEALED = 16, STALLED = 32 };
 
 struct operation {
     enum verb verb;

@@ -5,9 +5,7 @@
 #include "sites.h"
 
 #include <atomics.h>
-#if __has_include(<memory/membarrier.h>)
 #include <memory/membarrier.h>
-#endif
 
 /* A mark reaches its access as the size of a type that shadows this one. So a mark around no
  * ordered access is an unused typedef, which the compiler rejects. */

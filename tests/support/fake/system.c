@@ -5,13 +5,8 @@
 
 #include <memory/grace.h>
 #include <memory/locks.h>
-#include <memory/os.h>
-#if __has_include(<memory/membarrier.h>)
 #include <memory/membarrier.h>
-#else
-bool assoc_membarrier_works(void);
-bool assoc_membarrier(void);
-#endif
+#include <memory/os.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +36,7 @@ static struct world {
     } spawned;
     unsigned brief_heaps_begun, brief_heaps_ended;
     bool locked[LOCKS];
-    unsigned apart, membarriers;
+    unsigned apart, membarriers, membarriers_by[FAKE_THREADS];
     bool membarrier_refused;
     char grace_began, section_ended, fence_began, fence_passed; /* only their addresses matter */
 } world;
@@ -356,6 +351,7 @@ bool assoc_membarrier(void)
     scheduler_offer_switch();
     scheduler_note("membarrier");
     world.membarriers++;
+    world.membarriers_by[scheduler_self()]++;
     if (scheduler_keeps_fence()) {
         scheduler_release(&world.fence_began);
         scheduler_acquire(&world.fence_passed);
@@ -371,6 +367,11 @@ void fake_refuse_membarrier(void)
 unsigned fake_membarriers(void)
 {
     return world.membarriers;
+}
+
+unsigned fake_own_membarriers(void)
+{
+    return world.membarriers_by[scheduler_self()];
 }
 
 /* The rest. */

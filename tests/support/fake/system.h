@@ -36,8 +36,9 @@ bool fake_refused_a_thread(void);
 void fake_light_fence(void);
 /* From now on the system refuses membarrier. */
 void fake_refuse_membarrier(void);
-/* How often the library has called it in this run. */
+/* How often the library has called it in this run, or since its fork: in all, and on this fiber. */
 unsigned fake_membarriers(void);
+unsigned fake_own_membarriers(void);
 
 /* Lives the life of a heap that the library's thread serves, in a run whose stores are manual. In
  * such a run the idle thread never times out, so a wake that goes missing is a deadlock. */
