@@ -13,7 +13,9 @@ struct assoc_store {
     /* The bits of a control word that keep assoc_get from simply lending what the line holds. */
     uintptr_t not_lent;
     enum store_kind kind;
-    uint32_t accepted[CELL_POLICY + 1]; /* a cell's policy, if the host has the callbacks for it */
+    /* For each cell's bits: its policy, if the host has the callbacks for that; and the same, if a
+     * set also needs neither `forbids` nor a slot. Otherwise a policy with other bits. */
+    assoc_policy accepted[CELL_POLICY + 1], usual[CELL_POLICY + 1];
 };
 
 enum { POLICY_ATOMIC = ASSOC_RETAIN ^ ASSOC_RETAIN_NONATOMIC };

@@ -33,13 +33,19 @@ extern HIDDEN uint32_t assoc_grace_needs_fences;
 
 typedef struct urcu_bp_reader *fast_section;
 
+/* What grace_try_enter() gave, for a function that has not been passed it. */
+INLINE fast_section grace_own_section(void)
+{
+    return URCU_TLS(urcu_bp_reader);
+}
+
 /* Begins a section in the one case that is nearly every case: liburcu knows the thread, the thread
  * is in no section yet, and membarrier stands in for the reader's fences. urcu_bp_read_lock() and
  * its partner then come down to these two stores, and the rest of them would cost a get a tenth of
  * its time. Otherwise it returns false, and the caller goes by assoc_grace_enter(). */
 INLINE bool grace_try_enter(fast_section *section)
 {
-    struct urcu_bp_reader *reader = *section = URCU_TLS(urcu_bp_reader);
+    struct urcu_bp_reader *reader = *section = grace_own_section();
     _Static_assert(URCU_BP_GP_CTR_NEST_MASK == UINT32_MAX, "the low half counts the nesting");
     if (UNLIKELY(!reader) || UNLIKELY((uint32_t)reader->ctr | assoc_grace_needs_fences))
         return false;
@@ -58,9 +64,14 @@ INLINE void grace_leave(fast_section section)
 
 typedef void *fast_section;
 
+INLINE fast_section grace_own_section(void)
+{
+    return NULL;
+}
+
 INLINE bool grace_try_enter(fast_section *section)
 {
-    *section = NULL;
+    *section = grace_own_section();
     assoc_grace_enter();
     return true;
 }

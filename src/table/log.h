@@ -59,6 +59,7 @@ void assoc_log_finish(struct line *line, uintptr_t control);
 INLINE bool log_write(struct spot spot, uintptr_t after, size_t count, const struct step *steps)
 {
     struct log *log = &assoc_own_thread->log;
+#pragma GCC unroll 6
     for (size_t i = 0; i < count; i++) {
         store_release(&log->steps[i].place, (uintptr_t)steps[i].place);
         store_release(&log->steps[i].word, steps[i].word);
@@ -67,6 +68,7 @@ INLINE bool log_write(struct spot spot, uintptr_t after, size_t count, const str
     uintptr_t busy = log->stamp + count * LINE_STEP + (uint32_t)after;
     if (UNLIKELY(!cas(&spot.line->control, spot.control, busy)))
         return false;
+#pragma GCC unroll 6
     for (size_t i = 0; i < count; i++)
         store_release(steps[i].place, steps[i].word);
     store_upper_release(&spot.line->control, (uint32_t)(spot.control / LINE_VERSION) + 1);
