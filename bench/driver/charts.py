@@ -7,7 +7,7 @@ from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter
+from matplotlib.ticker import EngFormatter, LogLocator
 
 from . import latency, memory, overview, sizes, throughput
 from .catalog import LIMIT, RIVALS, SUBJECT, WORKLOADS
@@ -138,9 +138,14 @@ def sizes_chart(results: Results) -> Any:
             axes.set(title=f"million gets a second, {counted(threads, 'thread')}")
         curve = sizes.bytes_each(results, who)
         memory_axes.plot(list(curve), list(curve.values()), **line_style(who))
-    memory_axes.set(title="resident bytes an object")
+    memory_axes.set(title="resident bytes an object", ylim=(0, None))
+    for axes in rate_axes:
+        axes.set(yscale="log")
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.yaxis.set_minor_formatter("")
     for axes in *rate_axes, memory_axes:
-        axes.set(xscale="log", xlabel="objects", ylim=(0, None))
+        axes.set(xscale="log", xlabel="objects")
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.grid(axis="y", alpha=0.3)
     add_legend(figure, memory_axes)
