@@ -158,7 +158,7 @@ static void values_survive_an_overflow_of_the_mark_stack(void)
     enum { WIDE = 50000 };
     GC_disable(); /* a collection on the way would enlarge the stack */
     node *root = node_new(NULL, 0);
-    node **keys = GC_MALLOC(WIDE * sizeof(node *));
+    void **keys = GC_MALLOC(WIDE * sizeof(void *));
     require(keys, "there is memory");
     for (size_t i = 0; i < WIDE; i++) {
         keys[i] = GC_MALLOC_ATOMIC(1);

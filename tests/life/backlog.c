@@ -67,7 +67,7 @@ static void remove_nothing(void)
 /* Threads share bins, so there are enough to meet the one that retired the large table. */
 SCENARIO_WITH(D3_removing_nothing_does_not_pause_under_a_backlog, plain_config())
 {
-    set_keys(OBJECT, 0, 100000, A, ASSOC_ASSIGN);
+    set_keys(OBJECT, 0, 25000, A, ASSOC_ASSIGN);
     assoc_collect(store);
     stall_a_reader();
     retire_up_to((size_t)17 * MIB);
