@@ -131,7 +131,7 @@ static void draw_knobs(const struct script *script)
         knobs.hash_mask = script->settings[DO_SEED] ? UINTPTR_MAX : 0;
     knobs.shrink_floor = machine_random(4) ? UINT16_MAX : 0;
     knobs.patience = machine_random(2) * 3;
-    knobs.wear_limit = machine_random(2) ? 1 + machine_random(3) : UINT16_MAX;
+    knobs.wear_limit = machine_random(2) ? 2 + machine_random(3) : UINT16_MAX;
     knobs.private_after = machine_random(2) ? machine_random(3) : UINT16_MAX;
 }
 
@@ -152,6 +152,7 @@ static const struct script *draw_script(void)
                                       DO_STATS,    DO_COLLECT,     DO_EXIT};
     static struct script script;
     script = (struct script){0};
+    script.uses[DO_RACE_RECLAIMER] = machine_random(2); /* so that hazard pointers may be private */
     /* Many objects or many keys: with both, the threads would seldom meet. */
     unsigned objects = machine_random(2) ? 1 : 1 + machine_random(NAMED_OBJECTS - 1);
     unsigned keys = objects > 2 ? 2 : 2 + machine_random(NAMED_KEYS - 2);

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-/* Relacy remembers a word's last 3 stores. A reader must be able to miss two whole drafts. */
+/* Relacy remembers a word's last 3 stores. A reader must be able to miss two whole writes. */
 #include <relacy/base.hpp>
 #define atomic_history_size size_t(6)
 #include <relacy/relacy.hpp>
@@ -142,7 +142,7 @@ struct word : rl::atomic<written> {
 };
 
 /* C11's one order of all seq_cst accesses. Relacy takes it to be the order in which it runs them,
- * so a seqlock's second look would see every draft, whatever the order of the loads before it. Here
+ * so a seqlock's second look would see every write, whatever the order of the loads before it. Here
  * it is only what happens-before and each word's own order force, and a load may miss any write
  * that does not yet have to precede it. */
 class total_order
