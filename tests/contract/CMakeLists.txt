@@ -7,7 +7,7 @@ target_link_libraries(contract_objects PUBLIC test_support PkgConfig::cmocka)
 # The tests gain nothing from the optimizer, which would double the time that they take to build.
 target_compile_options(contract_objects PRIVATE -O0)
 
-add_executable(contract_tests main.c memory.c scale.c)
+add_executable(contract_tests main.c memory.c scale.c shrinking.c)
 target_include_directories(contract_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(contract_tests PRIVATE contract_objects assoc)
 

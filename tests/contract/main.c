@@ -20,9 +20,14 @@ size_t key_count;
 void add_test(const char *name, action *body, bool sized)
 {
     /* The fewest and the most that the line and each array hold, and two sizes of record. */
-    static const size_t key_counts[] = {
-        1, 3, 4, ASSOC_SMALL_CELLS, ASSOC_SMALL_CELLS + 1, ASSOC_LARGE_CELLS, ASSOC_LARGE_CELLS + 1,
-        MAX_KEYS};
+    static const size_t key_counts[] = {1,
+                                        3,
+                                        4,
+                                        ASSOC_SMALL_CELLS,
+                                        ASSOC_SMALL_CELLS + 1,
+                                        ASSOC_LARGE_CELLS,
+                                        ASSOC_LARGE_CELLS + 1,
+                                        MAX_KEYS};
     for (size_t i = 0; i < (sized ? COUNT(key_counts) : 1); i++) {
         if (i > 0 && key_counts[i] == key_counts[i - 1])
             continue;

@@ -4,7 +4,7 @@ add_library(life_support STATIC lives.c process.c)
 target_link_libraries(life_support PUBLIC test_support PkgConfig::host_urcu)
 set_target_properties(life_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-set(large "backlog_is_bounded|replace_nothing|a_huge_record|5000_idle|huge_page|30000|10_million|_trims|static_tls|under_a_backlog")
+set(large "backlog_is_bounded|replace_nothing|a_huge_record|5000_idle|huge_page|30000|10_million|_trims|static_tls|under_a_backlog|256_sleeping|more_seldom")
 set(unsupported "^$")
 if(ASSOC_TSAN OR ASSOC_ASAN)
   # Their runtimes may be locked in a child, may have threads that outlive the last pthread_exit,
@@ -35,16 +35,17 @@ function(add_scenarios program library)
   endforeach()
 endfunction()
 
-add_scenarios(life_tests assoc backlog.c fiber.c filter.c fork.c fork_handlers.c manners.c reclaimer.c
-              sandbox.c signals.c threads.c urcu_host.c)
+add_scenarios(life_tests assoc backlog.c fiber.c filter.c fork.c fork_handlers.c manners.c moves.c
+              reclaimer.c sandbox.c signals.c threads.c urcu_host.c waits.c)
 if(ASSOC_ASAN)
   add_scenarios(life_leaks assoc leaks.c)
 endif()
-add_scenarios(life_wrapped assoc_static fork_handlers.c stray.c wrapped.c)
+add_scenarios(life_wrapped assoc_static filter.c fork_handlers.c hazards.c stray.c wrapped.c)
 target_link_libraries(life_wrapped PRIVATE assoc_build_flags)
 target_link_options(life_wrapped PRIVATE
                     LINKER:--wrap=pthread_create,--wrap=urcu_bp_register_thread,--wrap=mmap
-                    LINKER:--wrap=aligned_alloc,--wrap=free,--wrap=madvise,--wrap=malloc_trim)
+                    LINKER:--wrap=aligned_alloc,--wrap=free,--wrap=madvise,--wrap=malloc_trim
+                    LINKER:--wrap=assoc_membarrier)
 # The size of a frame is promised for the shipped build alone.
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_C_FLAGS AND CMAKE_C_COMPILER_ID STREQUAL GNU
    AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
@@ -88,6 +89,9 @@ if(NOT ASSOC_SANITIZED AND NOT CMAKE_CROSSCOMPILING)
 
   add_scenarios(life_gvisor assoc gvisor.c)
   target_link_libraries(life_gvisor PRIVATE ${CMAKE_DL_LIBS})
+
+  add_scenarios(life_no_malloc assoc no_malloc.c)
+  target_link_libraries(life_no_malloc PRIVATE ${CMAKE_DL_LIBS})
 
   pkg_check_modules(boehm IMPORTED_TARGET bdw-gc)
   if(boehm_FOUND)

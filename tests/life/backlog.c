@@ -5,16 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 enum { MIB = 1 << 20, BOUND = 96 * MIB };
-
-static long sleeps(void)
-{
-    struct rusage usage;
-    require(!getrusage(RUSAGE_THREAD, &usage));
-    return usage.ru_nvcsw;
-}
 
 static void retire_up_to(size_t bytes)
 {

@@ -26,7 +26,7 @@ static void release(void *context, void *value)
 SCENARIO(D2_a_link_of_a_chain_takes_little_stack)
 {
     store = new_store((assoc_config){sizeof(assoc_config), .retain = retain, .release = release});
-    for (size_t keys = 1; keys <= 13; keys++) {
+    for (size_t keys = 1; keys <= 17; keys++) {
         for (size_t link = 0; link < LINKS; link++) {
             require(!assoc_set(store, object_at(link), KEY, object_at(link + 1), ASSOC_RETAIN));
             set_keys(object_at(link), 1, keys, A, ASSOC_ASSIGN);

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <signal.h>
+#include <sys/resource.h>
 
 static size_t threads_at_rest;
 
@@ -43,4 +44,11 @@ bool signal_is_blocked(int signal)
     sigset_t blocked;
     require(!pthread_sigmask(SIG_BLOCK, NULL, &blocked));
     return sigismember(&blocked, signal);
+}
+
+long sleeps(void)
+{
+    struct rusage usage;
+    require(!getrusage(RUSAGE_THREAD, &usage));
+    return usage.ru_nvcsw;
 }

@@ -54,6 +54,9 @@ void note_rest(void);
 size_t threads_beyond_rest(void);
 bool is_at_rest(void);
 
+/* How often this thread has given up the processor. */
+long sleeps(void);
+
 bool signal_is_blocked(int signal);
 
 #endif

@@ -155,6 +155,25 @@ SCENARIO(S1_a_first_create_that_finds_no_memory_can_be_repeated)
     create_collect_and_destroy();
 }
 
+static void write_with_no_memory_for_the_thread(void)
+{
+    errno = EDOM;
+    require(assoc_set(store, OBJECT, KEY, B, ASSOC_RETAIN) == ASSOC_NO_MEMORY && errno == EDOM);
+    require(assoc_move(store, OBJECT, object_at(1)) == ASSOC_NO_MEMORY);
+    require(assoc_set(store, OBJECT, key_at(1), NULL, ASSOC_ASSIGN) == ASSOC_OK);
+    require(assoc_take(store, OBJECT, KEY, NULL) == A);
+    assoc_dispose(store, OBJECT);
+    refusing_maps = false;
+    require(assoc_set(store, OBJECT, KEY, B, ASSOC_RETAIN) == ASSOC_OK);
+}
+
+SCENARIO_WITH(C4_only_a_write_that_stores_needs_the_threads_log, host_config())
+{
+    set_keys(OBJECT, 0, 3, A, ASSOC_ASSIGN);
+    refusing_maps = true;
+    on_another_thread(write_with_no_memory_for_the_thread);
+}
+
 static volatile sig_atomic_t stopped;
 
 static void note_the_stop(int signal)
