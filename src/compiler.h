@@ -22,7 +22,7 @@
 
 INLINE size_t lowest_bit(unsigned set)
 {
-    return (unsigned)__builtin_ctz(set);
+    return (size_t)__builtin_ctzl(set);
 }
 
 /* Hides what is known of a value, so that arithmetic on it is not turned back into a branch. */
