@@ -23,7 +23,7 @@ static void try_to_go_private(struct hazard *hazard)
     uintptr_t state = load_relaxed(&hazard->state);
     if ((state & HAZARD_FLAGS) == HAZARD_SHARED &&
         cas(&hazard->state, state, state - HAZARD_SHARED + HAZARD_SERIAL) && load(&sharers))
-        fetch_or(&hazard->state, HAZARD_SHARED);
+        RELAXED_WOULD_DO(fetch_or(&hazard->state, HAZARD_SHARED)); /* the CAS has released all */
 }
 
 struct thread *assoc_hazard_prepare(enum store_kind kind)
@@ -54,13 +54,14 @@ struct thread *assoc_hazard_prepare(enum store_kind kind)
     return *own;
 }
 
+/* The membarrier orders the first flag, and the second only passes on what that made visible. */
 static void flag_private_readers(unsigned lanes, const struct thread *spared, uintptr_t flags)
 {
     FOR_EACH_READER(each, lanes, ORDINARY_STORE)
     {
         atomic_word *state = &each->hazards[ORDINARY_STORE].state;
         if (each != spared && !(load(state) & HAZARD_FENCED))
-            fetch_or(state, flags);
+            ACQ_REL_WOULD_DO(fetch_or(state, flags));
     }
 }
 
@@ -70,8 +71,9 @@ void assoc_hazards_share(unsigned lanes, const struct thread *spared)
     flag_private_readers(lanes, spared, HAZARD_ASKED);
     bool refused = !assoc_membarrier();
     flag_private_readers(lanes, spared, HAZARD_SHARED);
+    /* A reader that finds the count fallen also finds the flags. */
     if (!refused)
-        fetch_add(&sharers, UINTPTR_MAX);
+        ACQ_REL_WOULD_DO(fetch_add(&sharers, UINTPTR_MAX));
 }
 
 static void sleep_if_idle(struct thread *thread, enum store_kind kind, uintptr_t state)
@@ -85,7 +87,8 @@ static void sleep_if_idle(struct thread *thread, enum store_kind kind, uintptr_t
 
 void assoc_hazard_prune(struct thread *thread, enum store_kind kind)
 {
-    uintptr_t state = load_acquire(&thread->hazards[kind].state);
+    /* It acquires the post that raised the serial number, which must not be taken for idle. */
+    uintptr_t state = ORDER_BY_ARGUMENT(load_acquire(&thread->hazards[kind].state));
     if (state == load_relaxed(&thread->last_seen[kind]))
         sleep_if_idle(thread, kind, state);
     else
@@ -101,6 +104,8 @@ void assoc_hazards_rest(struct thread *thread)
             continue;
         hazard->times_private = 0;
         hazard->gets_to_go = ASSOC_PRIVATE_AFTER(0);
-        sleep_if_idle(thread, kind, fetch_or(&hazard->state, HAZARD_SHARED) | HAZARD_SHARED);
+        /* It releases the end of the last post (I21). A writer that misses it calls membarrier. */
+        uintptr_t state = ACQ_REL_WOULD_DO(fetch_or(&hazard->state, HAZARD_SHARED));
+        sleep_if_idle(thread, kind, state | HAZARD_SHARED);
     }
 }

@@ -66,9 +66,11 @@ void assoc_heap_init(struct heap *heap, const assoc_config *config)
     };
 }
 
+/* A round that misses a list here finds it in assoc_heap_expire(), and so is followed by another.
+ */
 static struct block *take_list(atomic_word *top)
 {
-    if (!load(top))
+    if (!load_relaxed(top))
         return NULL;
     return (struct block *)ACQ_REL_WOULD_DO(exchange(top, 0)); /* it only passes a list on */
 }

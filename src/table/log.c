@@ -27,12 +27,13 @@ bool assoc_pending_stands(const struct pending *pending)
 void assoc_log_finish(struct line *line, uintptr_t control)
 {
     uintptr_t sealed = control | LINE_SEALED | (control & LINE_ARRAY ? LINE_TAINTED : 0);
-    if (sealed != control && !cas(&line->control, control, sealed))
+    /* It acquires the log. Every step that it has to be ordered with is on the same word. */
+    if (sealed != control && !ACQ_REL_WOULD_DO(cas(&line->control, control, sealed)))
         return;
     struct pending pending;
     assoc_pending_read(sealed, &pending);
     /* A sealed line is busy only once, so this shows that the log was still that write's. */
-    if (load(&line->control) != sealed)
+    if (load_relaxed(&line->control) != sealed)
         return;
     for (size_t i = 0; i < pending.count; i++)
         store_release(pending.steps[i].place, pending.steps[i].word);

@@ -41,11 +41,12 @@ INLINE void read_through_log(struct spot *spot, struct pending *room)
 }
 
 /* The same for a line that a probe has found. The serial number vouches only for what is read after
- * it (I20), so a busy line's name is read again. Returns false if that has changed. */
+ * it (I20), so a busy line's name is read again. Returns false if that has changed. Relaxed, a
+ * name that has come back could be seen with the control word of the one in between. */
 INLINE bool read_found_line(struct spot *spot, uintptr_t name, struct pending *room)
 {
     read_through_log(spot, room);
-    return LIKELY(!spot->pending) || load_acquire(&spot->line->name) == name;
+    return LIKELY(!spot->pending) || ORDER_BY_ARGUMENT(load_acquire(&spot->line->name)) == name;
 }
 
 /* Seals a line that still has this busy control word, and finishes its write. The caller is in a
