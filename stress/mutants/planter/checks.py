@@ -76,5 +76,5 @@ class Check:
 
 
 def parse_check(text: str) -> Check | None:
-    name, *arguments = text.split() or [""]
+    name, *arguments = shlex.split(text) or [""]
     return Check(text, PROGRAMS[name], arguments) if name in PROGRAMS else None
