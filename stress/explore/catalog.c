@@ -212,7 +212,7 @@ const char *const catalog_races[] = {
     "seed 1, " LARGE ", set a6 system | remove-all a | set a1, get a0",
     /* A stalled writer's array: a helper finishes the write, and the array is written again,
      * or let go by a dispose, a last clear, a remove-all or a move, while b wants one. */
-    SMALL ", crowd | set a0 | set b0, set a1, set a2",
+    SMALL ", crowd | set a0 | set b0, set a1, set a0",
     SMALL ", crowd | set a0 | set b0, dispose a, " SMALL_B,
     SMALL AND_C " | set a0 | dispose a, " SMALL_B,
     SMALL " | set a0 | set a1, " SMALL_B,
@@ -221,7 +221,7 @@ const char *const catalog_races[] = {
     LARGE ", clear a1, clear a2 | set a0 | set a3, " LARGE_B,
     /* A helper stalls too. A sweep, which is in no section, must not be one. */
     SMALL ", set a0 stalled | clear a1 | dispose a, " SMALL_B,
-    "set a0, set a1 | set a0, set a1 | clear a1",
+    "set a0 assign, set c0 assign | clear a0 | set a0 assign, set c0 assign | set c0 assign",
     "manual, " SMALL " | sweep-store h0 | set a0, dispose a, collect",
     /* A stalled reader's array becomes b's; and the same through a frozen line. */
     "seed 1, " LARGE ", warm a0 | get a0, get a4 | dispose a, " LARGE_B,
@@ -229,6 +229,7 @@ const char *const catalog_races[] = {
     SMALL ", crowd | get a0 | set b0, dispose a, " SMALL_B,
     /* A successor shares its arrays: with the writers that follow, and with one that loses. */
     SMALL ", crowd | clear a0 | set b0, set a0, set a1",
+    SMALL ", crowd | clear a1 | set c4, set a3, set c2, set c0, set c1",
     SMALL ", crowd | cas a0 | set b0, set a1, set a1",
     SMALL ", crowd | remove-all a | set b0, set a1 system, set a1 system",
     FRAIL SMALL ", wear a0 | set a0 | set a1, set a2",
@@ -295,8 +296,9 @@ const char *const catalog_races[] = {
     "seed 1, " RECORD " | sweep a4 > dispose a | sweep a5",
     "manual, " PAIR " | sweep-store a1 > collect | dispose a, set b0",
     /* A sweep empties a record that was an array when it looked, or that is being shrunk. */
-    "seed 2, " LARGE ", fail-once 1 | sweep a0, set a1 | set a3, clear a1, clear a3",
-    "seed 2, " LARGE ", fail-once 1 | sweep a0 | set a3, clear a1, clear a3, clear a2, clear a4, "
+    "seed 2, " LARGE ", fail-once 2 | sweep a0, set a1 | set a3, clear a1, clear a2, clear a3, "
+    "clear a4, clear a5",
+    "seed 2, " LARGE ", fail-once 2 | sweep a0 | set a3, clear a1, clear a3, clear a2, clear a4, "
     "clear a5, set a1",
     RECORD ", rewrite a1 | sweep a0, set a3 | collect",
     /* A move meets its table's rebuild and its record's shrink, and is refused memory part-way. */
@@ -356,19 +358,11 @@ const char *const catalog_long_races[] = {
 };
 
 const char *const catalog_deep_races[] = {
-    /* A busy control word comes back under a reader: for another value, key or name (I20). */
-    "set a0 assign | get a0 | set a0 assign, set b0 assign, set a0 assign",
-    "set a1 assign, set c0 | get a2 | set a2 assign, clear a2, set a3 assign",
+    /* A busy control word comes back under a reader: over another key, or under another name (I20).
+     */
+    "set a1 assign, set a2 assign | get a2 | set a1 assign, clear a2, set a3 assign, set a1 assign",
     "set c0 | get a1 | set a1 assign, dispose a, set b1 assign",
     "set c0 | sweep a1 | set a1 assign, dispose a, set b1 assign",
     RECORD ", clear a1 | get a1 | set a1 assign, clear a1, set a3 assign",
-    /* And under a helper. */
-    "set a0 assign, set c0 assign | clear a0 | set a0 assign, set c0 assign, set a0 assign",
-    /* A get reads a key and a value from two writes, and a stalled writer owes for just that. */
-    SHARED "set a0, share a1, warm a1 | get a1, get a1 | set a1 | clear a1, share a2",
-    /* A fiber ends a private get elsewhere, as its thread's next get is paid. */
-    ONE_KEY " | retained a0 > hop | hop, retained a0 | clear a0",
-    /* A hazard pointer goes private between a writer's two passes (I22). */
-    ONE_KEY ", set a0 | retained a0, retained a0 | set a0, clear a0",
     NULL,
 };

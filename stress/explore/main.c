@@ -15,7 +15,8 @@
 #include <string.h>
 #include <time.h>
 
-static struct effort effort = {.preemptions = 2, .scenarios = 20000, .part = 1, .parts = 1};
+static struct effort effort = {
+    .preemptions = 2, .scenarios = 20000, .part = 1, .parts = 1, .only = ""};
 static uint64_t seed = 1, at_least;
 static const char *one_scenario, *one_schedule;
 
@@ -26,6 +27,8 @@ static const struct flag flags[] = {
     {"--parts", "N", "divide each exhaustive suite into this many", .number = &effort.parts, 1,
      UINT32_MAX},
     {"--part", "N", "and run this one", .number = &effort.part, 1, UINT32_MAX},
+    {"--only", "TEXT", "of an exhaustive suite, the scenarios that hold this",
+     .text = &effort.only},
     {"--seed", "N", "for all that is random", .number = &seed, 0, UINT64_MAX},
     {"--at-least", "N", "fail unless this many schedules ran", .number = &at_least, 0, UINT64_MAX},
     {"--scenario", "TEXT", "search one, such as 'set a0 | retained a0 | clear a0'",
@@ -93,6 +96,8 @@ int main(int argc, char **argv)
     }
 
     struct run_totals totals = run_totals();
+    if (*effort.only && !totals.scenarios)
+        errx(2, "no scenario holds \"%s\"", effort.only);
     printf("Passed: %lu schedules of %lu scenarios in %.1f s of CPU.\n"
            "%lu allocated a table, %lu were refused one, and %lu called membarrier.\n"
            "The longest call took %u steps.\n",

@@ -5,6 +5,8 @@
 #include "run.h"
 #include "search.h"
 
+#include <string.h>
+
 typedef const char *const *cursor;
 
 static struct script scenario;
@@ -19,8 +21,16 @@ static bool is_ours(const struct effort *effort)
     return (dealt >> 32) * effort->parts >> 32 == effort->part - 1;
 }
 
+static void search_if_wanted(const struct effort *effort)
+{
+    if (!is_ours(effort) || !strstr(scenario.text, effort->only))
+        return;
+    run_prepare(&scenario);
+    search_exhaustively(effort->preemptions);
+}
+
 #define SEARCH(effort, ...)                                                                        \
-    (is_ours(effort) ? PREPARE(__VA_ARGS__), search_exhaustively((effort)->preemptions) : (void)0)
+    (script_parse(&scenario, EXPLORER, __VA_ARGS__), search_if_wanted(effort))
 
 static void generated(const struct effort *effort)
 {
@@ -153,7 +163,7 @@ static void out_of_memory(const struct effort *effort)
     for (cursor state = catalog_states; *state; state++) {
         for (cursor first = catalog_writes; *first; first++) {
             for (cursor second = first; *second; second++) {
-                if (!is_ours(effort))
+                if (!is_ours(effort) || !strstr(*state, effort->only))
                     continue;
                 refuse_each(*state, "fail-once", *first, *second, effort->preemptions);
                 refuse_each(*state, "fail-from", *first, *second, effort->preemptions);

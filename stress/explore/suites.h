@@ -7,6 +7,7 @@
 struct effort {
     uint64_t preemptions, scenarios; /* the bound, and how many to generate */
     uint64_t part, parts;            /* which share of an exhaustive suite to run, from 1 */
+    const char *only;                /* what a scenario's text must hold */
 };
 
 struct suite {

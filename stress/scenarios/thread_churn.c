@@ -1,4 +1,4 @@
-/* Threads come and go, and so their announcements are handed on. */
+/* Threads come and go, and so their logs and hazard pointers are handed on. */
 #include "scenarios.h"
 
 #include <limits.h>

@@ -31,7 +31,7 @@ static const struct scenario all[] = {
     {"next-log", CALM "fill a2 assign | set a0 assign, set a1 assign, set a0 assign | "
      "get a0, get a1 | get a1, get a0"},
     {"log-elsewhere", CALM "set a0 assign, set b0 assign | set a0 assign, set b0 assign, "
-     "set a0 assign | get a0, get a0 | get a0, get a0", .slow = "log"},
+     "set a0 assign | get a0, get a0 | get a0, get a0", .slow = "assoc_pending_read"},
     {"log-renamed", CALM "seed 0, set c0 | set a1 assign, dispose a, set b1 assign | get a1 | get a1",
      .slow = "line->control"},
     {"unlogged-word", CALM "set a1 assign, set a2 assign | set a1 assign, set a2 assign | "
@@ -47,7 +47,7 @@ static const struct scenario all[] = {
     {"leave-array", "fill a4, clear a1, clear a2, clear a3 | take a0, set a1 | get a0, get a1 | set a2"},
     {"leave-record", "fill a6, clear a1, clear a2, clear a3, clear a4, clear a5 | "
      "clear a0, set a1 | get a0, get a1 | set a2"},
-    {"last-two-keys", CALM "fill a6, clear a2, clear a3, clear a4, clear a5 | "
+    {"last-two-keys", CALM "fill a6, clear a1, clear a2, clear a3, clear a4, clear a5, set a1 | "
      "sweep-store a0 only, set a2 | sweep-store a1 only"},
     {"shrink-to-nothing", CALM "fill a6, clear a1, clear a2, clear a3, clear a5 | "
      "get a4, sweep-store a0 only, set a2 | clear a4", .slow = "->state"},
@@ -78,6 +78,10 @@ static const struct scenario all[] = {
     {"first-readers", CALM "set a0 | retained a0 | retained a0 | retained a0, clear a0"},
     {"stray", "set a0, set b0, set b0 | retained a0 | set b0, clear a0"},
     {"stray-when-busy", CALM "set a0 | retained a0 | set a0, clear a0 | retained a0"},
+    {"busy-again", CALM "set a0, retained a0, idle, retained a0 | retained a0 | "
+     "set a0, set a0, set a0 | retained a0", .slow = "store_release(steps"},
+    {"torn-post", CALM "set a0, share a1 | retained a1, retained a1 | set a1 | clear a1, share a2",
+     .slow = "strays.all"},
     {"stray-in-record", "fill a6, retained a0 | retained a0, retained a0 | set a0, set a0, set a0"},
     {"hand-off-in-array", "fill a4 | retained a0, retained a1 | set a0, dispose a"},
     {"hand-off-to-record", "fill a5 | retained a0 | set a5, clear a0"},
@@ -89,9 +93,11 @@ static const struct scenario all[] = {
     {"private", PRIVATE "fill a2 | retained a0, retained a0, retained a1 | clear a0, clear a1"},
     {"two-sharers", PRIVATE "fill a2 | retained a0, retained a1, retained a0, retained a1 | "
      "set a0, set a0 | set a1, set a1"},
-    {"private-again", PRIVATE "fill a2 | retained a0, retained a0, retained a0, retained a0 | "
-     "set a1, clear a0 | set a1", .slow = "flag_private_readers"},
-    {"private-exit", PRIVATE "set a0 | retained a0, retained a0, exit, retained a0 | set a0, set a0"},
+    {"private-again", PRIVATE "fill a2, retained a1, idle, retained a1, idle | "
+     "retained a0 | clear a1 | clear a0", .slow = "assoc_hazards_share"},
+    {"private-late", PRIVATE "fill a2, retained a1, idle, retained a1, idle | "
+     "retained a0 | clear a1, clear a0", .slow = "sharers"},
+    {"private-exit", PRIVATE "set a0 | retained a0 | clear a0", .slow = "sleep_if_idle"},
     {"private-fiber",
      PRIVATE "set a0 | retained a0 > hop | hop, retained a0, retained a0 | set a0, clear a0"},
     {"no-membarrier", PRIVATE "no-membarrier, set a0 | retained a0, retained a0 | set a0, clear a0"},
@@ -113,7 +119,7 @@ static const struct scenario all[] = {
     {"rival-objects", "set b0 | get-or-set a0 | get-or-set a0 | clear b0, set a1"},
     {"rival-keys", "fill a6 | set a6 | set a6 | take a0"},
     {"rival-spills",
-     HARSH "fill a6, set a0, set a0, set a0 | clear a1, set a6 | set a6 | set a7", .slow = "fetch_or("},
+     HARSH "fill a6 | clear a1, set a6 | set a6 | set a7", .slow = "fetch_or("},
 
     /* Closing and freezing, against writers that are under way. */
     {"close", "set a0, set b0, clear b0 | set b0, get b0 | set c0 | set a0, set a0"},
@@ -122,6 +128,7 @@ static const struct scenario all[] = {
     {"two-freezers", HARSH "fill a5, set a5 system, set b0 | remove-all a | set b0 | set b0"},
     {"two-closers", "fill a6 | remove-all a | remove-all a | set a6 system"},
     {"detach", "fill a6, clear a2 | dispose a | set a2, set a0 | set a6, take a1"},
+    {"late-successor", HARSH "fill a6, set a0, set a0 | set a0 | dispose a", .slow = "dissolve"},
     {"filter", "fill a5, set a5 system | remove-all a | set a0, get a5 | set a1 system"},
     {"filter-array", "fill a3, set a3 system | remove-all a | set a0, get a3 | set a1 system"},
 

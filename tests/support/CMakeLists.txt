@@ -26,7 +26,7 @@ target_link_options(assoc_tiny INTERFACE LINKER:--require-defined=assoc_broken_i
 function(add_scheduled_library name type)
   set(support ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   set(sources ${ASSOC_SOURCES})
-  list(FILTER sources EXCLUDE REGEX "/memory/(grace|locks|membarrier|os|pace)\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/(reaper|memory/(grace|locks|membarrier|os|pace))\\.c$")
   list(APPEND sources ${support}/fake/brief_heap.c)
   add_library(${name} ${type} ${sources} ${support}/fake/system.c)
   target_link_libraries(${name} PUBLIC assoc_build_flags)
