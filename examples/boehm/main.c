@@ -92,7 +92,7 @@ static void entries_go_with_their_keys(void)
     for (size_t i = 0; i < MANY; i++)
         require(!ephemeron_get(owner, node_new(NULL, i)), "a new key inherits nothing");
 
-    require(ephemeron_set(owner, &name, owner) == ASSOC_INVALID, "a static key is refused");
+    require(ephemeron_set(owner, "static", owner) == ASSOC_INVALID, "a static key is refused");
     require(ephemeron_set(name, name, owner) == ASSOC_INVALID, "so is an owner of another kind");
 }
 

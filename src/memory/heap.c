@@ -19,8 +19,11 @@ static void *system_allocate(void *context, size_t size, size_t alignment)
     (void)context;
     void *block = aligned_alloc(alignment, size);
     size_t units = block ? pace_units(block, size) : 0;
-    if (units && (units += RELAXED_WOULD_DO(fetch_add(&held, units))) > load_relaxed(&peak))
-        store_relaxed(&peak, units);
+    if (units) {
+        size_t now = RELAXED_WOULD_DO(fetch_add(&held, units)) + units;
+        if (now > load_relaxed(&peak))
+            store_relaxed(&peak, now);
+    }
     return block;
 }
 

@@ -81,7 +81,8 @@ static void list_the_queued(void)
         exchange(&heap->queued, 0);
         if (heap->listed_at)
             continue;
-        if ((heap->next_listed = listed))
+        heap->next_listed = listed;
+        if (listed)
             listed->listed_at = &heap->next_listed;
         heap->listed_at = &listed;
         listed = heap;
@@ -90,7 +91,8 @@ static void list_the_queued(void)
 
 static void unlist(struct heap *heap)
 {
-    if ((*heap->listed_at = heap->next_listed))
+    *heap->listed_at = heap->next_listed;
+    if (heap->next_listed)
         heap->next_listed->listed_at = heap->listed_at;
     heap->listed_at = NULL;
 }
@@ -284,8 +286,8 @@ void assoc_reclaimer_remove(struct heap *heap)
 static void forget_parent(void)
 {
     queued++;
-    while (listed)
-        unlist(listed);
+    for (; listed; listed = listed->next_listed)
+        listed->listed_at = NULL;
     store_relaxed(&queue, 0);
     store_relaxed(&backlog, 0);
     store_relaxed(&state, UNBORN);

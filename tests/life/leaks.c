@@ -53,9 +53,9 @@ SCENARIO_OF(S3_a_value_that_only_the_store_holds_is_not_reported,
 /* The store reaches the value, and the value its owner. */
 static void attach_a_cycle(void)
 {
-    void *owner = malloc(32), **value = malloc(32);
+    void *owner = malloc(32), *value = malloc(32);
     require(owner && value);
-    *value = owner;
+    *(void **)value = owner;
     require(!assoc_set(store, owner, KEY, value, ASSOC_ASSIGN));
     hidden = ~(uintptr_t)owner;
 }
