@@ -78,7 +78,7 @@ SCENARIO_WITH(C10_busy_threads_call_membarrier_ever_more_seldom, host_config())
 {
     write_often();
     on_threads(4, read_and_write);
-    require(fences <= 4 * 4 * 3);
+    require(fences <= (size_t)4 * 4 * 3);
 }
 
 static void write_behind_a_filter(void)

@@ -29,7 +29,8 @@ void pool_reset(void)
 
 unsigned pool_address(uintptr_t word)
 {
-    uintptr_t address = (word - (uintptr_t)POOL_WORD(0)) / 16;
+    const void *first = POOL_WORD(0);
+    uintptr_t address = (word - (uintptr_t)first) / 16;
     return address <= pool_used() && (void *)word == POOL_WORD(address) ? (unsigned)address : 0;
 }
 
