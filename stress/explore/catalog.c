@@ -171,6 +171,9 @@ const char *const catalog_races[] = {
     ONE_KEY " | retained a0 | clear a0, set a0 assign, clear a0",
     ONE_KEY " | retained a0, retained a0 | set a0, set a0 copy, retained a0, take a0",
     "set a0, share a1 system, warm a1 | share a1 nonatomic, clear a0 | stopped, visit a",
+    /* A get reads a key and a value from two writes, and a stalled writer owes for just that. */
+    SHARED "set a0, share a1, warm a1 | retained a1 > set a1 > yield | clear a1, share a2"
+           " | get a1, get a1",
     /* A fiber parks in `retain`, and its thread goes on to another get, or exits. */
     ONE_KEY " | retained a0 > hop | hop, retained a0 | clear a0",
     ONE_KEY " | retained a0 > hop | hop, exit, retained a0 | set a0",
@@ -227,9 +230,10 @@ const char *const catalog_races[] = {
     "seed 1, " LARGE ", warm a0 | get a0, get a4 | dispose a, " LARGE_B,
     SMALL " | visit a | set a3, " SMALL_B,
     SMALL ", crowd | get a0 | set b0, dispose a, " SMALL_B,
+    "set c0, " SMALL ", set a0 assign, crowd | get a0 | set b0, dispose a, " SMALL_B,
     /* A successor shares its arrays: with the writers that follow, and with one that loses. */
     SMALL ", crowd | clear a0 | set b0, set a0, set a1",
-    SMALL ", crowd | clear a1 | set c4, set a3, set c2, set c0, set c1",
+    SMALL ", crowd | clear a1 | set c4, set a3, set c2, set c0, set c5",
     SMALL ", crowd | cas a0 | set b0, set a1, set a1",
     SMALL ", crowd | remove-all a | set b0, set a1 system, set a1 system",
     FRAIL SMALL ", wear a0 | set a0 | set a1, set a2",

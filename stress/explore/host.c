@@ -202,6 +202,8 @@ static void *perform(const struct operation *operation, void *value)
         frame.call.expected = at_start[operation->object][operation->key];
     if (verb == DO_DIE || verb == DO_FORK)
         frame.call.other = verb == DO_DIE ? let_die : become_child;
+    if (verb == DO_YIELD)
+        frame.call.other = scheduler_yield;
     if (verb == DO_MOVE) {
         unsigned twin = operation->object ^ NAMED_OBJECTS / 2;
         frame.call.to = object_at(twin);

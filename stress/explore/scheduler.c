@@ -88,6 +88,13 @@ void scheduler_offer_switch(void)
     scheduler_step(STEP_OTHER);
 }
 
+void scheduler_yield(void)
+{
+    run.threads[run.self].stepped = false;
+    run.chosen = HOST; /* which is not runnable in a race, so nobody is preempted */
+    scheduler_step(STEP_OTHER);
+}
+
 /* Every step is sequentially consistent here. */
 void scheduler_release(const void *address)
 {

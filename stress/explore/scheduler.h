@@ -51,6 +51,8 @@ void scheduler_begin_call(void);
 /* The step of a spin. A call that was refused memory may wait for one that got some (C6), so it
  * hands over to that one now and then. Any other wait counts against STEP_BOUND. */
 void scheduler_pause(void);
+/* A step at which a switch counts as no preemption. */
+void scheduler_yield(void);
 void scheduler_note_allocation(bool succeeded);
 
 /* Keeps the scenario's other threads where they are, or lets them go again. */

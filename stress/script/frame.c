@@ -59,6 +59,7 @@ static const struct {
     [DO_COLLECT] = {CALL_OTHER, .other = collect},
     [DO_BRIEF_HEAP] = {CALL_OTHER, .other = live_briefly},
     [DO_FORK] = {.kind = CALL_OTHER},
+    [DO_YIELD] = {.kind = CALL_OTHER},
     [DO_HOP] = {CALL_OTHER, .other = fake_hop},
     [DO_EXIT] = {CALL_OTHER, .other = fake_exit_thread},
     [DO_IDLE] = {CALL_OTHER, .other = fake_new_thread},

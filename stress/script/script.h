@@ -61,6 +61,7 @@ enum {
     V(COLLECT, "collect", NOTHING, BOTH) \
     V(BRIEF_HEAP, "brief-heap", NUMBER, BOTH) /* a second store lives and dies; 1: it collects */ \
     V(FORK, "fork", NOTHING, EXPLORER) /* the run goes on as the child */ \
+    V(YIELD, "yield", NOTHING, EXPLORER) /* a switch here counts as no preemption */ \
     V(HOP, "hop", NOTHING, BOTH) /* a fiber moves to the one spare thread, and frees its own */ \
     \
     /* From here on they cannot nest. After these two, a new thread goes on. */ \

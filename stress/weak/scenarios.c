@@ -80,8 +80,6 @@ static const struct scenario all[] = {
     {"stray-when-busy", CALM "set a0 | retained a0 | set a0, clear a0 | retained a0"},
     {"busy-again", CALM "set a0, retained a0, idle, retained a0 | retained a0 | "
      "set a0, set a0, set a0 | retained a0", .slow = "store_release(steps"},
-    {"torn-post", CALM "set a0, share a1 | retained a1, retained a1 | set a1 | clear a1, share a2",
-     .slow = "strays.all"},
     {"stray-in-record", "fill a6, retained a0 | retained a0, retained a0 | set a0, set a0, set a0"},
     {"hand-off-in-array", "fill a4 | retained a0, retained a1 | set a0, dispose a"},
     {"hand-off-to-record", "fill a5 | retained a0 | set a5, clear a0"},
