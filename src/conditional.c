@@ -34,7 +34,9 @@ assoc_status assoc_compare_and_set(assoc_store *store, void *object, const void 
 {
     struct entry entry;
     assoc_status status = admit(store, object, key, value, policy, &entry);
-    if (status != ASSOC_OK || !object || (status = own(store, &entry)) != ASSOC_OK)
+    if (status == ASSOC_OK)
+        status = own(store, &entry);
+    if (status != ASSOC_OK || !object)
         return status;
     HELD stored = {store, entry};
     return write_if(name_of(object), (uintptr_t)expected, &stored);
@@ -110,7 +112,9 @@ assoc_status assoc_get_or_set(assoc_store *store, void *object, const void *key,
     if (status != ASSOC_OK)
         return status;
     /* A lazy initialiser nearly always finds its value, and should then cost only a get. */
-    if (winner && (*winner = assoc_get_retained(store, object, key)))
+    if (winner)
+        *winner = assoc_get_retained(store, object, key);
+    if (winner && *winner)
         return ASSOC_CONFLICT;
     status = own(store, &entry);
     if (status != ASSOC_OK)

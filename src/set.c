@@ -19,7 +19,7 @@ static OUT_OF_LINE assoc_status put_slowly(PUT_PARAMETERS)
     return ASSOC_OK;
 }
 
-/* The next five are in a section that grace_try_enter() began, and end it. */
+/* The functions from here to put() are in a section that grace_try_enter() began, and end it. */
 
 INLINE assoc_status conclude(assoc_store *store, const struct change *change, enum outcome outcome)
 {
@@ -132,7 +132,9 @@ static OUT_OF_LINE assoc_status set_unusually(assoc_store *store, void *object, 
 {
     struct entry entry;
     assoc_status status = admit(store, object, key, value, policy, &entry);
-    if (status != ASSOC_OK || !object || (status = own(store, &entry)) != ASSOC_OK)
+    if (status == ASSOC_OK)
+        status = own(store, &entry);
+    if (status != ASSOC_OK || !object)
         return status;
     if (!entry.cell || cell_is_weak(entry.cell))
         return put_slowly(store, name_of(object), entry.key, entry.value, entry.cell);
@@ -147,7 +149,9 @@ assoc_status assoc_set(assoc_store *store, void *object, const void *key, void *
         UNLIKELY(store->usual[bits] != policy))
         return set_unusually(store, object, key, value, policy);
     struct entry entry = {(uintptr_t)key, (uintptr_t)value, CELL_LIVE | bits};
-    if (LIKELY(entry.cell & CELL_OWNED) && UNLIKELY(!(entry.value = retain_or_copy(store, entry))))
+    if (LIKELY(entry.cell & CELL_OWNED))
+        entry.value = retain_or_copy(store, entry);
+    if (UNLIKELY(!entry.value))
         return ASSOC_COPY_FAILED;
     return put(store, name_of(object), entry.key, entry.value, entry.cell);
 }

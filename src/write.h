@@ -32,9 +32,10 @@ INLINE assoc_status own(assoc_store *store, struct entry *entry)
 {
     if (cell_is_weak(entry->cell))
         return assoc_slot_create(store, entry->key, &entry->value);
-    if (entry->cell & CELL_OWNED && !(entry->value = retain_or_copy(store, *entry)))
-        return ASSOC_COPY_FAILED;
-    return ASSOC_OK;
+    if (!(entry->cell & CELL_OWNED))
+        return ASSOC_OK;
+    entry->value = retain_or_copy(store, *entry);
+    return entry->value ? ASSOC_OK : ASSOC_COPY_FAILED;
 }
 
 INLINE void change_to(struct change *change, uintptr_t name, struct entry entry)

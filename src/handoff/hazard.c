@@ -57,8 +57,7 @@ struct thread *assoc_hazard_prepare(enum store_kind kind)
 /* The membarrier orders the first flag, and the second only passes on what that made visible. */
 static void flag_private_readers(unsigned lanes, const struct thread *spared, uintptr_t flags)
 {
-    FOR_EACH_READER(each, lanes, ORDINARY_STORE)
-    {
+    FOR_EACH_READER(each, lanes, ORDINARY_STORE) {
         atomic_word *state = &each->hazards[ORDINARY_STORE].state;
         if (each != spared && !(load(state) & HAZARD_FENCED))
             ACQ_REL_WOULD_DO(fetch_or(state, flags));

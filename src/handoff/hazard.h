@@ -138,8 +138,8 @@ INLINE struct thread *if_awake(atomic_word *link, enum store_kind kind)
 INLINE struct thread *next_awake(struct thread *node, enum store_kind kind)
 {
     struct thread *next = if_awake(&node->children[0], kind);
-    if (next || (next = if_awake(&node->children[1], kind)))
-        return next;
+    if (!next)
+        next = if_awake(&node->children[1], kind);
     for (; !next && node->parent; node = node->parent) {
         if ((uintptr_t)node == load_relaxed(&node->parent->children[0]))
             next = if_awake(&node->parent->children[1], kind);

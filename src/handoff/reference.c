@@ -100,8 +100,7 @@ void assoc_reference_pay(assoc_store *store, uintptr_t name, uintptr_t key, uint
     /* A reference that one reader no longer needed goes to the next, and is released only after
      * the last: `release` may throw, and every reader must be paid first. */
     bool spare = false, fenced = false;
-    FOR_EACH_READER(each, lanes, kind)
-    {
+    FOR_EACH_READER(each, lanes, kind) {
         if (each == spared)
             continue;
         struct hazard *hazard = &each->hazards[kind];

@@ -56,9 +56,10 @@ struct array *assoc_spares_take(struct spares *spares, struct heap *heap, uintpt
 {
     bool large = control & LINE_LARGE;
     struct array *array = pop(&spares->bins[heap_own_bin()], large);
-    if (!array && (array = heap_allocate(heap, array_bytes(large))))
-        memset(array, 0, array_bytes(large));
-    return array;
+    if (array)
+        return array;
+    array = heap_allocate(heap, array_bytes(large));
+    return array ? memset(array, 0, array_bytes(large)) : NULL;
 }
 
 void assoc_spares_give(struct spares *spares, struct heap *heap, uintptr_t control,
