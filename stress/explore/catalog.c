@@ -316,9 +316,6 @@ const char *const catalog_races[] = {
     "seed 1, " RECORD " | take a1 | dispose a, " LARGE_B ", set b6",
     FRAIL "race-reclaimer, set a0, wear a0 | set a0 | collect",
     FRAIL "race-reclaimer, set a0, wear a0 | get a0 | set a0, collect",
-    /* A second retirement meets a round: at its gathering, and just after its grace period. */
-    "wear-limit 2, race-reclaimer, set a0 assign | set a0 assign | get a0"
-    " | set a0 assign, set a0 assign, collect",
     /* The thread sleeps, is woken, and goes with the last store, while another comes. */
     "manual, race-reclaimer | brief-heap 1 | stats",
     "manual, race-reclaimer | brief-heap 0 | brief-heap 0",
@@ -343,6 +340,9 @@ const char *const catalog_races[] = {
 const char *const catalog_long_races[] = {
     PAIR ", warm a0 | retained a0 > retained a1 > dispose a | set a0 > get a0 | take a1",
     "warm h0, " RECORD " | retained a0 | dispose a | set a0",
+    /* A second retirement meets a round: at its gathering, and just after its grace period. */
+    "wear-limit 2, race-reclaimer, set a0 assign | set a0 assign | get a0"
+    " | set a0 assign, set a0 assign, collect",
     /* Three builders take turns at one table. */
     FULL_SHARD " | set b0 | set c0 | set d0",
     /* A tainted array goes through a second rebuild. */
