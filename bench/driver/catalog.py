@@ -60,7 +60,7 @@ RACE_FREE_WORKLOADS = [
 
 SECTION_NAMES = [
     "throughput", "sizes", "calls", "instructions", "membarrier", "latency", "memory", "growth",
-    "writers", "readers", "hosts", "sharing",
+    "writers", "readers", "hosts", "sweep", "sharing",
 ]
 # Every other section runs the program of its own name.
 PROGRAMS = {"sizes": ["throughput", "memory"]}

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from . import calls, growth, hosts, instructions, latency, membarrier, memory, readers, sharing
-from . import sizes, throughput, writers
+from . import sizes, sweep, throughput, writers
 from .options import Options
 from .results import Results
 from .runner import Task
@@ -30,6 +30,7 @@ SECTIONS: dict[str, Section] = {
     writers.SECTION: writers,
     readers.SECTION: readers,
     hosts.SECTION: hosts,
+    sweep.SECTION: sweep,
     sharing.SECTION: sharing,
 }
 

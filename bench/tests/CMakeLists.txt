@@ -10,7 +10,8 @@ add_test(NAME bench.finds-no-fault COMMAND bench_check $<TARGET_FILE:assoc_fault
 # At these sizes the figures mean nothing, but each experiment still audits its results.
 foreach(case "growth;largest;1000" "hosts;weak;16" "hosts;walks;1000" "memory;footprint;1000"
              "memory;with_objects;100" "membarrier;one_set_in;10" "readers;parked;4"
-             "writers;one_object;1000" "writers;threadless;100")
+             "sweep;assigned;1000" "sweep;retained;1000" "writers;one_object;1000"
+             "writers;threadless;100")
   list(POP_FRONT case program name size)
   add_test(NAME bench.${program}-${name} COMMAND bench_${program} $<TARGET_FILE:assoc> ${name} ${size})
   set_tests_properties(bench.${program}-${name} PROPERTIES TIMEOUT 60)
