@@ -49,7 +49,11 @@ typedef struct assoc_store assoc_store;
  * and counts in the statistics, until its key is set or removed, a sweep passes, or its object
  * grows. A call that loads a target and does not return it may drop its last reference. */
 typedef uintptr_t assoc_policy;
+#ifdef __swift__ /* which would otherwise take the constants for Int */
+enum : assoc_policy {
+#else
 enum {
+#endif
     ASSOC_ASSIGN = 0,
     ASSOC_RETAIN_NONATOMIC = 1,
     ASSOC_COPY_NONATOMIC = 3,
@@ -70,7 +74,11 @@ typedef enum {
 } assoc_status;
 
 /* Flags for assoc_config. */
+#ifdef __swift__
+enum : uint64_t {
+#else
 enum {
+#endif
     /* Start no thread. Replaced tables are freed only by assoc_collect, which then waits with its
      * caller's signals blocked: call it where no collector will signal that thread. */
     ASSOC_MANUAL_COLLECT = 1,
