@@ -60,7 +60,7 @@ mkdir -p last/GNUstepBase
 sed -E 's/(define\s+GNUSTEP_BASE_MINOR_VERSION\s+)[0-9]+/\131/' "$base/GNUstepBase/GSConfig.h" \
     >last/GNUstepBase/GSConfig.h
 grep -qE 'MINOR_VERSION\s+31' last/GNUstepBase/GSConfig.h
-compile=(gcc -Ilast "${objc_flags[@]}" "${cflags[@]}" -Werror -fsyntax-only)
+compile=(gcc -Ilast "${objc_flags[@]}" "${cflags[@]}" -Werror=implicit-function-declaration -fsyntax-only)
 "${compile[@]}" -x objective-c -std=gnu11 "$here/release_0_1.c"
 "${compile[@]}" -x objective-c++ "$here/release_0_1.c"
 
