@@ -27,7 +27,7 @@ static const struct flag flags[] = {
     {"--parts", "N", "divide each exhaustive suite into this many", .number = &effort.parts, 1,
      UINT32_MAX},
     {"--part", "N", "and run this one", .number = &effort.part, 1, UINT32_MAX},
-    {"--only", "TEXT", "of an exhaustive suite, the scenarios that hold this",
+    {"--only", "TEXT", "of the scenarios not generated, those that hold this",
      .text = &effort.only},
     {"--seed", "N", "for all that is random", .number = &seed, 0, UINT64_MAX},
     {"--at-least", "N", "fail unless this many schedules ran", .number = &at_least, 0, UINT64_MAX},

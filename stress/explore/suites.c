@@ -110,9 +110,11 @@ static void forks(const struct effort *effort)
     search_each(effort, catalog_main_states, catalog_rivals, 2, catalog_children[1]);
 }
 
-static void hinder(cursor races)
+static void hinder(const struct effort *effort, cursor races)
 {
     for (cursor race = races; *race; race++) {
+        if (!strstr(*race, effort->only))
+            continue;
         PREPARE("%s", *race);
         search_stalls(scenario.thread_count);
         search_lockstep();
@@ -121,11 +123,12 @@ static void hinder(cursor races)
 
 static void progress(const struct effort *effort)
 {
-    (void)effort;
-    hinder(catalog_races);
-    hinder(catalog_long_races);
-    hinder(catalog_deep_races);
+    hinder(effort, catalog_races);
+    hinder(effort, catalog_long_races);
+    hinder(effort, catalog_deep_races);
     for (cursor state = catalog_states; *state; state++) {
+        if (!strstr(*state, effort->only))
+            continue;
         for (cursor first = catalog_moves; *first; first++) {
             /* Whatever the first was doing, the others have to get past it, and rebuild. */
             PREPARE("%s | %s | stopped, set a0, retained a0, set a3, set a2, set a1, remove-all a"
