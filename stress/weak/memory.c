@@ -96,6 +96,28 @@ HOOKS(unaligned_read8, unaligned_write8, 8, void *address)
 HOOKS(unaligned_read16, unaligned_write16, 16, void *address)
 HOOKS(read_range, write_range, size, void *address, size_t size)
 
+/* Newer versions of clang send the library's copies and fills here. */
+void *__tsan_memmove(void *to, const void *from, size_t size)
+{
+    if (size) {
+        note_access(from, size, false);
+        note_access(to, size, true);
+    }
+    return memmove(to, from, size);
+}
+
+void *__tsan_memcpy(void *to, const void *from, size_t size)
+{
+    return __tsan_memmove(to, from, size);
+}
+
+void *__tsan_memset(void *to, int byte, size_t size)
+{
+    if (size)
+        note_access(to, size, true);
+    return memset(to, byte, size);
+}
+
 void __tsan_init(void)
 {
 }
