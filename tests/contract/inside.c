@@ -12,7 +12,7 @@ static size_t hazards_in_the_way(void)
 {
     size_t count = 0;
     FOR_EACH_READER(each, LINE_LANES >> LANE_SHIFT, store->kind)
-    count++;
+        count++;
     return count;
 }
 
