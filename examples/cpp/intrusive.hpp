@@ -24,6 +24,9 @@ public:
     }
 
 private:
+    friend T;
+    Counted() = default;
+
     std::atomic<long> references{1};
 };
 

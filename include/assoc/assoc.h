@@ -111,12 +111,14 @@ typedef struct assoc_config {
     /* Returns what to store, never NULL. Given a stored value, it returns that value. */
     void *(*retain)(void *context, void *value);
     void (*release)(void *context, void *value);
-    /* Returns an owned value, or NULL. */
+    /* Returns an owned value, or NULL. The copy policies need `retain` and `release` too. */
     void *(*copy)(void *context, void *value);
+    /* Takes over a reference, to release it once the caller of assoc_get is done with the value. */
     void (*autorelease)(void *context, void *value);
     /* Runs when an object gains its first association, and again after assoc_dispose. It may also
      * run again once the object was emptied in another way, but never while it keeps one. */
     void (*first_association)(void *context, void *object);
+    /* Returns true to refuse a set or a clear on this object, with ASSOC_FORBIDDEN. */
     bool (*forbids)(void *context, void *object);
     /* Supplies all of the store's tables. `size` is a multiple of `alignment`. */
     void *(*allocate)(void *context, size_t size, size_t alignment);
@@ -261,7 +263,8 @@ typedef assoc_verdict (*assoc_judge)(void *argument, void *object, const void *k
 
 /* Shows `judge` the entries of one part of the store, and removes those that it condemns. Part 0 of
  * 1 is the whole store. For a given `parts`, an address belongs to the same part for the life of
- * the store, and the parts are about equal, so threads or time slices can share out a sweep.
+ * the store, and the parts are about equal, so threads or time slices can share out a sweep. A part
+ * that ASSOC_STOP ends gives ASSOC_OK, and starts from its beginning next time.
  *
  * An entry that is there throughout is shown at least once, and exactly once if nothing else
  * writes. An owned value, or a weak entry's target, stays alive until the verdict has been carried
@@ -311,7 +314,7 @@ void assoc_rewrite(assoc_store *store, const void *object, assoc_rewriter rewrit
  * address, or visiting or sweeping the whole store. Other objects may be in use.
  * Status:    ASSOC_INVALID for a NULL argument; ASSOC_OK if `from` has nothing or is `to`;
  *            ASSOC_CONFLICT if `to` has an association; ASSOC_NO_MEMORY, only if the table of
- *            objects has to grow.
+ *            objects has to be rebuilt, or this is the thread's first write.
  * Progress:  lock-free; amortised O(1).
  * Callbacks: allocate and deallocate. */
 assoc_status assoc_move(assoc_store *store, const void *from, void *to);
@@ -319,7 +322,8 @@ assoc_status assoc_move(assoc_store *store, const void *from, void *to);
 /* Shrinks the tables to fit, and frees the retired ones: those that have been replaced. If no other
  * call is running, the store then holds at most ASSOC_BYTES_FIXED + ASSOC_BYTES_PER_ASSOCIATION x
  * associations bytes, none of them retired. Only an ASSOC_MANUAL_COLLECT store needs this call.
- * Progress:  may wait for a grace period, so it must not run inside a urcu-bp section. */
+ * Progress:  may wait for a grace period: until each read that has begun has ended. So if you use
+ *            liburcu's bp flavour yourself, do not call it inside a read-side section. */
 void assoc_collect(assoc_store *store);
 
 /* The bound on memory after assoc_collect. */

@@ -121,9 +121,11 @@ struct program {
 
 /* Goes through a program's operations, but not the nested ones. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `at` is a name to declare
+// NOLINTBEGIN(bugprone-macro-parentheses): `at` is a name to declare
 #define FOR_EACH_OPERATION(at, program)                                                            \
     for (const struct operation *at = (program)->operations;                                       \
          (at) < (program)->operations + (program)->count; (at) = operation_after(at))
+// NOLINTEND(bugprone-macro-parentheses)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static inline const struct operation *operation_after(const struct operation *operation)

@@ -247,6 +247,8 @@ void note_seq_cst(word &target, moment when, bool wrote)
 /* Makes the store as its thread would have at the time: an update that acquires nothing. */
 void drain(word &target, std::optional<buffered_store> &store)
 {
+    if (!store)
+        return;
     rl::thread_info_base *running_thread = std::exchange(rl::ctx().threadx_, store->thread);
     std::swap_ranges(store->clock.begin(), store->clock.end(), self().acq_rel_order_);
     uintptr_t value = (target.debug_value().value & ~store->mask) | store->bits;

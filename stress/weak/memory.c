@@ -17,7 +17,9 @@ static bool *life_of[ARENA_LINES]; /* by any line */
 
 void memory_reset(void)
 {
-    if (!arena && !(arena = aligned_alloc(ARENA_BYTES, ARENA_BYTES)))
+    if (!arena)
+        arena = aligned_alloc(ARENA_BYTES, ARENA_BYTES);
+    if (!arena)
         err(2, "no memory for the arena");
     memset(life_of, 0, lines_used * sizeof *life_of);
     lines_used = 0;

@@ -60,7 +60,7 @@ static void assert_aborted(pid_t child, FILE *log, NSString *expected)
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
     char message[256] = "";
-    rewind(log);
+    assert_int_equal(fseek(log, 0, SEEK_SET), 0);
     assert_non_null(fgets(message, sizeof message, log));
     fclose(log);
     if (!strstr(message, [expected UTF8String]))
