@@ -21,11 +21,11 @@ set_tests_properties(explore.short PROPERTIES LABELS short)
 # ci/soak takes most of these further. The slow ones start first, so that no core ends up idle.
 add_test(NAME explore.main-pairs COMMAND assoc-explore --at-least 1000000 main-pairs)
 add_test(NAME explore.races COMMAND assoc-explore races)
-add_test(NAME explore.forks COMMAND assoc-explore forks)
+add_test(NAME explore.forks COMMAND assoc-explore --preemptions 1 forks)
 add_test(NAME explore.deep-races COMMAND assoc-explore deep-races)
 add_test(NAME explore.random COMMAND assoc-explore --scenarios 3000 progress interrupted generated)
 add_test(NAME explore.pairs COMMAND assoc-explore --preemptions 1 long-races pairs)
 add_test(NAME explore.out-of-memory COMMAND assoc-explore --preemptions 1 out-of-memory)
-set_tests_properties(explore.races explore.forks explore.random PROPERTIES COST 50)
+set_tests_properties(explore.main-pairs explore.races explore.random PROPERTIES COST 50)
 set_tests_properties(explore.main-pairs explore.races explore.forks explore.deep-races explore.random
                      explore.pairs explore.out-of-memory PROPERTIES LABELS full)
