@@ -79,9 +79,10 @@ void __wrap_urcu_bp_register_thread(void)
 {
     __real_urcu_bp_register_thread();
     action *hook = after_registration;
-    after_registration = NULL;
-    if (hook)
+    if (hook) {
+        after_registration = NULL;
         hook();
+    }
 }
 
 static void retire_on_another_thread(void)
