@@ -8,3 +8,4 @@ foreach(clause P1 P2 P3 P4)
   add_core_test(reaper.${clause} reaper_tests ${clause})
 endforeach()
 add_core_test(reaper.tiny reaper_tests_tiny P2)
+set_tests_properties(reaper.P3 PROPERTIES COST 50) # the longest starts first
