@@ -32,17 +32,20 @@ SCENARIO_WITH(M5_the_backlog_is_bounded_beside_a_slow_reader, plain_config())
     WAIT_UNTIL(nothing_is_retired());
 }
 
-/* A call pauses once at most, so the sets that follow pay for the rest of a large table. */
+/* A call pauses once at most, so later sets on the slow path pay for the rest of a large table. The
+ * key at which a table is outgrown depends on the hash's seed, so they get as many keys again. */
 SCENARIO_WITH(M5_a_large_table_costs_many_pauses_under_a_backlog, plain_config())
 {
+    enum { KEYS = 12000 };
     stall_a_reader();
-    retire_up_to((size_t)17 * MIB);
+    retire_up_to((size_t)18 * MIB);
     size_t before = stats_of(store).retired_bytes;
     long slept = sleeps();
-    set_keys(OBJECT, 0, 20000, A, ASSOC_ASSIGN);
-    size_t pauses = (size_t)(sleeps() - slept);
+    set_keys(OBJECT, 0, KEYS, A, ASSOC_ASSIGN);
     size_t units = (stats_of(store).retired_bytes - before) / (16 << 10);
-    CHECK(units >= 16 && 4 * pauses >= 3 * units, "%zu pauses for %zu units", pauses, units);
+    set_keys(OBJECT, KEYS, (size_t)2 * KEYS, A, ASSOC_ASSIGN);
+    size_t pauses = (size_t)(sleeps() - slept);
+    CHECK(units >= 32 && 4 * pauses >= 3 * units, "%zu pauses for %zu units", pauses, units);
     resume_the_reader();
 }
 
