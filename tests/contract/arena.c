@@ -66,9 +66,12 @@ static void assert_writes_nothing(action *calls)
 
 SIZED_TEST(S3_objects_are_disguised_and_values_are_not)
 {
+    /* OBJECT has only one byte that is not zero, so a word of tags could equal it. */
+    char object[16];
     open_in_arena();
+    set_keys(object, 0, key_count, A, ASSOC_RETAIN);
+    assert_int_equal(words_within(object, sizeof object), 0);
     fill(ASSOC_RETAIN, 1);
-    assert_int_equal(words_within(OBJECT, 16), 0);
     for (size_t i = 0; i < key_count; i++)
         assert_true(words_within(filled[i], 1) > 0);
 }
