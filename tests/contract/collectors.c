@@ -1,8 +1,6 @@
 /* Sweep, rewrite and move. */
 #include "test.h"
 
-#define OTHER object_at(1)
-
 /* The keys are bits. */
 static struct {
     uint64_t dead, asked;

@@ -20,6 +20,12 @@ void reopen(assoc_config config)
     open_store(config);
 }
 
+size_t unretired_bytes(void)
+{
+    assoc_stats stats = stats_of(store);
+    return stats.bytes - stats.retired_bytes;
+}
+
 void *put(void *value, assoc_policy policy)
 {
     assert_ok(assoc_set(store, OBJECT, KEY, value, policy));

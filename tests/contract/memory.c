@@ -3,8 +3,6 @@
 
 #include <memory/pace.h>
 
-#define OTHER object_at(1)
-
 enum { MANY = 30000 };
 
 /* Spreads entries over objects, or over the keys of one. */
@@ -96,12 +94,6 @@ SIZED_TEST(M3_the_bound_holds_for_objects_that_once_had_more_keys)
         if (k < 3)
             assert_collects_to_the_bound();
     }
-}
-
-static size_t unretired_bytes(void)
-{
-    assoc_stats stats = stats_of(store);
-    return stats.bytes - stats.retired_bytes;
 }
 
 TEST(M3_memory_falls_without_collect)

@@ -3,12 +3,6 @@
 
 enum { MILLION = 1000000, MIB = 1 << 20 };
 
-static size_t unretired_bytes(void)
-{
-    assoc_stats stats = stats_of(store);
-    return stats.bytes - stats.retired_bytes;
-}
-
 static void add_owners(size_t first, size_t count)
 {
     for (size_t i = first; i < first + count; i++)

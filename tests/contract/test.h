@@ -27,6 +27,8 @@ void add_test(const char *name, action *body, bool sized);
 /* Runs once for each `key_count` at which an object is stored differently. */
 #define SIZED_TEST(name) DEFINE_TEST(name, true)
 
+#define OTHER object_at(1)
+
 enum { MAX_KEYS = 40 };
 extern size_t key_count;
 
@@ -40,6 +42,8 @@ bool is_atomic(assoc_policy policy);
 void reopen(assoc_config config);
 #define flagged(flags) with_flags(weak_config(), flags)
 #define manual_config() flagged(ASSOC_MANUAL_COLLECT)
+
+size_t unretired_bytes(void);
 
 /* Sets KEY on OBJECT, forgets the log, and returns the word that is stored. */
 void *put(void *value, assoc_policy policy);
