@@ -244,12 +244,8 @@ size_t assoc_reaper_run(assoc_reaper *reaper)
 
 static bool is_valid(const assoc_reaper_config *config)
 {
-    if (config->size < sizeof *config)
-        return false;
-    for (size_t excess = sizeof *config; excess < config->size; excess++)
-        if (((const char *)config)[excess] != 0)
-            return false;
-    return config->weak_ref && config->expired && config->weak_unref;
+    return config_fits(config, config->size, sizeof *config) && config->weak_ref &&
+           config->expired && config->weak_unref;
 }
 
 assoc_status assoc_reaper_create(assoc_store *store, const assoc_reaper_config *config,

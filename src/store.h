@@ -18,6 +18,18 @@ struct assoc_store {
     assoc_policy accepted[CELL_POLICY + 1], usual[CELL_POLICY + 1];
 };
 
+/* In a forked child, finishes the moves that the other threads had begun. It is in collector.c. */
+void assoc_finish_moves(void);
+
+/* A config of a later release may be larger than the one we know, if its new fields are unset. */
+static inline bool config_fits(const void *config, size_t size, size_t known)
+{
+    for (size_t excess = known; excess < size; excess++)
+        if (((const char *)config)[excess] != 0)
+            return false;
+    return size >= known;
+}
+
 enum { POLICY_ATOMIC = ASSOC_RETAIN ^ ASSOC_RETAIN_NONATOMIC };
 
 _Static_assert((int)ASSOC_RETAIN_NONATOMIC == CELL_OWNED &&

@@ -283,7 +283,7 @@ void assoc_reclaimer_remove(struct heap *heap)
 
 /* A thread that the fork left behind may have raised a heap's flag and not pushed the heap, so a
  * child voids all the flags. What a heap had retired goes with its next block. */
-static void forget_parent(void)
+void assoc_reclaimer_forget_parent(void)
 {
     queued++;
     for (; listed; listed = listed->next_listed)
@@ -292,9 +292,4 @@ static void forget_parent(void)
     store_relaxed(&backlog, 0);
     store_relaxed(&state, UNBORN);
     assoc_pace_forget_parent();
-}
-
-void assoc_reclaimer_start(void)
-{
-    assoc_fork_on_child(forget_parent);
 }

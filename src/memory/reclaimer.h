@@ -5,8 +5,8 @@
 
 #include "memory/heap.h"
 
-/* Runs before the first store. */
-void assoc_reclaimer_start(void);
+/* Runs in the child of a fork, which has no background thread. */
+void assoc_reclaimer_forget_parent(void);
 
 /* Between these two calls the background thread looks after the heap, unless it is manual. Removing
  * the last such heap waits until the thread has gone. */

@@ -8,7 +8,6 @@
 
 #define aligned_alloc fake_aligned_alloc
 #define mmap fake_mmap
-#define pthread_atfork fake_pthread_atfork
 #define pthread_key_create fake_pthread_key_create
 #define pthread_setspecific fake_pthread_setspecific
 

@@ -19,7 +19,7 @@ extern char __start_thread_locals[], __stop_thread_locals[];
 
 static char initial_locals[LOCAL_BYTES];
 static void (*destructor)(void *);
-static void (*child_handlers[4])(void);
+static void (*in_child)(void);
 
 static struct world {
     struct thread {
@@ -235,19 +235,7 @@ void assoc_os_wake(atomic_word *word)
 
 void assoc_fork_on_child(void (*forget)(void))
 {
-    pthread_atfork(NULL, NULL, forget);
-}
-
-int pthread_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(void))
-{
-    CHECK(!prepare && !parent, "the fake system runs only a child's fork handlers");
-    for (size_t i = 0; i < COUNT(child_handlers); i++) {
-        if (!child_handlers[i] || child_handlers[i] == child) {
-            child_handlers[i] = child;
-            return 0;
-        }
-    }
-    FAIL("too many fork handlers");
+    in_child = forget;
 }
 
 void fake_fork(void)
@@ -262,8 +250,7 @@ void fake_fork(void)
     *self() = forker;
     world.spawned.forbidden = no_thread;
     world.membarrier_refused = no_membarrier;
-    for (size_t i = 0; i < COUNT(child_handlers) && child_handlers[i]; i++)
-        child_handlers[i]();
+    in_child();
 }
 
 /* Grace periods. Of any section and any period, either the section's end happens before the
