@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 # The time-out only ends a hang. No test depends on how long anything takes.
 function(add_core_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 LABELS core)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77 LABELS core)
 endfunction()
 
 add_subdirectory(support)

@@ -122,6 +122,7 @@ static void drop_locks(void (*urcu_hook)(void))
  * does the work. */
 static void before_fork(void)
 {
+    assoc_fork_catch_up(); /* a child handler of the host's may be forking again */
     if (is_forking())
         return;
     pthread_mutex_lock(&common()->one_fork);

@@ -2,6 +2,9 @@
  * all of the library's if it is linked statically, and otherwise before the one that prepares. */
 #include "scenario.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum stage { PREPARE, PARENT, CHILD, STAGES };
 static action *handlers[STAGES];
 
@@ -73,6 +76,25 @@ SCENARIO_WITH(M4_a_handler_only_sets_in_the_child, plain_config())
 {
     handlers[CHILD] = retire_a_table;
     fork_a_child();
+}
+
+static void do_nothing(void)
+{
+}
+
+static void fork_once_more(void)
+{
+    handlers[CHILD] = NULL;
+    in_child(do_nothing);
+}
+
+SCENARIO(M4_a_handler_forks_in_the_child)
+{
+    char libc[32] = "";
+    confstr(_CS_GNU_LIBC_VERSION, libc, sizeof libc);
+    if (strverscmp(libc, "glibc 2.36") < 0)
+        exit(SKIPPED); /* the C library holds a lock around the handlers */
+    fork_with(CHILD, fork_once_more);
 }
 
 static pthread_mutex_t host_lock = PTHREAD_MUTEX_INITIALIZER;

@@ -13,6 +13,9 @@
     static void name(void)
 void add_scenario(const char *name, action *body);
 
+/* The exit status of one that cannot run on this system. */
+enum { SKIPPED = 77 };
+
 /* One that starts with open_store(config) and ends with close_store(). */
 #define SCENARIO_WITH(name, config)                                                                \
     static void name##_body(void);                                                                 \
