@@ -69,9 +69,13 @@ static void restart_without_preload(void)
     for (char **entry = environment; *entry; entry++)
         if (strncmp(*entry, variable, sizeof variable - 1) == 0)
             preloaded |= cut_from(*entry + sizeof variable - 1);
+    if (!preloaded)
+        return;
+    /* The path gives the process its name. A program that is deleted, or in a memfd, has none. */
     char program[PATH_MAX] = "";
-    if (preloaded && readlink("/proc/self/exe", program, sizeof program - 1) > 0)
+    if (readlink("/proc/self/exe", program, sizeof program - 1) > 0)
         execve(program, arguments, environment);
+    execve("/proc/self/exe", arguments, environment);
 }
 
 /* The resolver of an indirect function runs during relocation, before any library's constructor. */

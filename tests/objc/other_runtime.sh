@@ -20,6 +20,11 @@ as_without() {
 as_without "$ours" ''
 as_without "$kept $ours.0:$kept" "$kept $kept"
 
+cp bystander deleted
+exec 3<deleted
+rm deleted
+LD_PRELOAD=$ours /proc/self/fd/3 <<<input | grep -Fx "libassoc-objc is absent"
+
 refused() {
     "$@" 2>refusal </dev/null && exit 1
     grep -F "$refusal" refusal
