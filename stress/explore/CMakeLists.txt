@@ -23,7 +23,7 @@ add_test(NAME explore.main-pairs COMMAND assoc-explore --at-least 1000000 main-p
 add_test(NAME explore.races COMMAND assoc-explore races)
 add_test(NAME explore.forks COMMAND assoc-explore --preemptions 1 forks)
 add_test(NAME explore.deep-races COMMAND assoc-explore deep-races)
-add_test(NAME explore.random COMMAND assoc-explore --scenarios 3000 progress interrupted generated)
+add_test(NAME explore.random COMMAND assoc-explore --scenarios 10000 progress interrupted generated)
 add_test(NAME explore.pairs COMMAND assoc-explore --preemptions 1 long-races pairs)
 add_test(NAME explore.out-of-memory COMMAND assoc-explore --preemptions 1 out-of-memory)
 set_tests_properties(explore.main-pairs explore.races explore.random PROPERTIES COST 50)

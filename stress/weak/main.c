@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { QUICK = 1500, LONG = 12500, SEARCH_FACTOR = 400 };
+enum { QUICK = 3000, LONG = 12500, SEARCH_FACTOR = 400 };
 
 static struct sweep sweep;
 
@@ -29,7 +29,7 @@ static void list_scenarios(void)
 
 static const struct flag flags[] = {
     {"--long", NULL, "more executions, and then --excused", .given = &request.is_long},
-    {"--executions", "N", "of each scenario: 1500, or 12500 with --long", .number = &request.count,
+    {"--executions", "N", "of each scenario: 3000, or 12500 with --long", .number = &request.count,
      1, INT32_MAX},
     {"--from", "N", "the number of the first", .number = &request.first, 1, INT32_MAX},
     {"--scenario", "TEXT", "runs only this name or script; implies --as-written unless --excused",
