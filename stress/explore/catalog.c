@@ -167,7 +167,6 @@ const char *const catalog_races[] = {
     /* One value in two places, and one address in two places. */
     "set a0, share a1, warm a0 | retained a0 | clear a1 | share a0, clear a0",
     ONE_KEY " | retained a0 | clear a1 | clear a0, set a1, retained a1",
-    ONE_KEY " | retained a0 | clear b0 | clear a0, set b0, retained b0",
     ONE_KEY " | retained a0 | clear a0, set a0 assign, clear a0",
     ONE_KEY " | retained a0, retained a0 | set a0, set a0 copy, retained a0, take a0",
     "set a0, share a1 system, warm a1 | share a1 nonatomic, clear a0 | stopped, visit a",
@@ -182,15 +181,13 @@ const char *const catalog_races[] = {
     ONE_KEY " | safe-sweep a0 | clear a0, set a0",
     ONE_KEY " | safe-sweep a0 > set a0 | safe-sweep a0",
     PAIR ", set b0 | safe-sweep a1 stop | set a0, dispose b",
-    /* A fork from a callback, and one that meets the reclaimer. */
+    /* A fork from a callback. */
     PAIR ", warm a0 | dispose a > fork | retained a0",
     PAIR ", warm a0 | retained a0 > fork, set a0 | clear a0",
-    "race-reclaimer, " RECORD " | dispose a | fork, " RECORD ", dispose a, collect",
     /* Callbacks that re-enter. */
     ONE_KEY " | dispose a > set a1 > get a0 | retained a0 > set a0",
     "warm h0, " SMALL " | visit a > remove-all a | dispose a > set a0",
     /* A stray: a reader on a frozen line, whose successor changes. */
-    FULL_SHARD " | retained a0 | set b0 | set a0",
     "set a0, crowd, warm a0 | retained a0 | set b0, take a0",
     FULL_RECORD " | retained a0 | set a3, take a0",
     "warm h0, " RECORD " | retained a0 | dispose a, set a0",
@@ -202,9 +199,7 @@ const char *const catalog_races[] = {
     "seed 1, warm h0, " LARGE " | retained a0 | set a3, clear a0",
     /* Three first inserts of one name, and an insert that a removal lets by. */
     "set c0 | set a0 | set a1 | get-or-set a0",
-    "seed 1, set c0, set d0, crowd, dispose c, dispose d | set a0 | set b0 | set a1",
     "set c0, set d0 | set a0 | dispose c, set a1 | get a0, get a1",
-    "seed 1, " RECORD ", clear a1 | set a3 | get-or-set a3 | clear a2",
     /* A late insert writes the name in a dead line, just as a dispose takes its last look there. */
     "set c0, set d0 | set a1 | set a0, dispose c, dispose a > set a0",
     /* Remove-all is one step, seen from outside. */
@@ -247,13 +242,11 @@ const char *const catalog_races[] = {
     "seed 1, set b0, crowd | set a0 | dispose b | set b0",
     /* A branch that is left alone under another stays where it is. */
     FRAIL BRANCH ", wear a0, tip | get a0 | dispose b",
-    /* A record's rebuild meets its shard's, or a remove-all, and the last key goes. */
+    /* A record's rebuild meets its shard's, or a remove-all. */
     WORN_RECORD ", crowd | set a0 | set b0, clear a1",
     WORN_RECORD " | set a0 | remove-all a, stopped",
-    RECORD LAST_KEY " | clear a0 | set a1 | dispose a",
     /* Two calls take a dead record off its line, which has a live one by then. */
     DEAD_RECORD " | clear a0 | " RECORD,
-    DEAD_RECORD ", crowd, fail-from 1 | set b0 | clear a0 | set a0",
     /* A weak set rebuilds a record, and sweeps it. */
     "seed 3, set a0 weak, set a1 weak, set a2, set a4, set a5, set a6, widen a, die a0"
     " | set a3 weak | set a0 weak, die a1",
@@ -309,8 +302,6 @@ const char *const catalog_races[] = {
     "seed 1, " SMALL ", set b0, crowd | move a | set c0, set b0",
     "manual, seed 1, " RECORD THINNED " | move a | collect",
     "seed 1, " RECORD ", fail-from 2 | move a, set e0 | " SMALL_B,
-    /* A fork meets a move whose lines another thread is freezing. */
-    "seed 1, " SMALL ", crowd | move a | set b0 | fork, dispose a, visit e",
     /* Reclamation: a table's address comes back, and collect races the reclaimer. */
     FRAIL "manual, set a0, wear a0 | get a0 | set a0, dispose a, set b0, collect",
     "seed 1, " RECORD " | take a1 | dispose a, " LARGE_B ", set b6",
@@ -330,7 +321,6 @@ const char *const catalog_races[] = {
     "seed 1, " RECORD ", rewrite a4, fail-once 0 | visit a | visit a",
     /* C6: a removal meets a freeze, with no memory of its own. */
     "set a0, set a1, crowd, fail-from 1 | set b0 | take a0 | dispose a",
-    WORN_RECORD ", crowd, fail-from 2 | set a0 | set b0 | clear a1",
     /* And it shrinks or ends a record whose line is sealed. */
     LARGE ", set a6 sealed" THINNED ", fail-from 1 | clear a0, clear a6 | get a0",
     LARGE ", fail-from 2 | set a6 | clear a0, dispose a",
@@ -358,6 +348,20 @@ const char *const catalog_long_races[] = {
     FULL_SHARD " | sweep-store a0 | sweep-store b0 | set b0",
     WORN_RECORD ", crowd | set a0 | set b0 | clear a1",
     WORN_RECORD " | set a0 | remove-all a | stopped",
+    /* A record's last key goes under two other calls; and a removal has no memory of its own. */
+    RECORD LAST_KEY " | clear a0 | set a1 | dispose a",
+    DEAD_RECORD ", crowd, fail-from 1 | set b0 | clear a0 | set a0",
+    WORN_RECORD ", crowd, fail-from 2 | set a0 | set b0 | clear a1",
+    /* Rival inserts, in a full shard and in a record. */
+    "seed 1, set c0, set d0, crowd, dispose c, dispose d | set a0 | set b0 | set a1",
+    "seed 1, " RECORD ", clear a1 | set a3 | get-or-set a3 | clear a2",
+    /* A reader is left on a frozen line; and its value's address comes back on another object. */
+    FULL_SHARD " | retained a0 | set b0 | set a0",
+    ONE_KEY " | retained a0 | clear b0 | clear a0, set b0, retained b0",
+    /* A fork meets the reclaimer. */
+    "race-reclaimer, " RECORD " | dispose a | fork, " RECORD ", dispose a, collect",
+    /* A fork meets a move whose lines another thread is freezing. */
+    "seed 1, " SMALL ", crowd | move a | set b0 | fork, dispose a, visit e",
     NULL,
 };
 
