@@ -88,15 +88,20 @@ void assoc_reference_drop_spare(assoc_store *store, uintptr_t key, uintptr_t val
     held_pass_on(&kept);
 }
 
-void assoc_reference_pay(assoc_store *store, uintptr_t name, uintptr_t key, uintptr_t value,
-                         unsigned cell, uintptr_t control)
+/* The caller, unless it is inside a get: its later ones will see what it has done. */
+INLINE const struct thread *spared_reader(enum store_kind kind)
+{
+    struct thread *own = assoc_own_thread;
+    return own && hazard_is_idle(&own->hazards[kind]) ? own : NULL;
+}
+
+static OUT_OF_LINE void pay_readers(assoc_store *store, uintptr_t name, uintptr_t key,
+                                    uintptr_t value, unsigned cell, uintptr_t control)
 {
     struct entry entry = {key, value, cell};
     enum store_kind kind = store->kind;
     unsigned lanes = lanes_to_pay(name, control);
-    /* This thread's later gets will see what it has done. */
-    struct thread *own = assoc_own_thread;
-    const struct thread *spared = own && hazard_is_idle(&own->hazards[kind]) ? own : NULL;
+    const struct thread *spared = spared_reader(kind);
     /* A reference that one reader no longer needed goes to the next, and is released only after
      * the last: `release` may throw, and every reader must be paid first. */
     bool spare = false, fenced = false;
@@ -120,4 +125,18 @@ void assoc_reference_pay(assoc_store *store, uintptr_t name, uintptr_t key, uint
     }
     if (spare)
         assoc_reference_drop_spare(store, key, value, cell);
+}
+
+/* Often the writer has been the only reader. A walk that only finds that out costs half as much. */
+void assoc_reference_pay(assoc_store *store, uintptr_t name, uintptr_t key, uintptr_t value,
+                         unsigned cell, uintptr_t control)
+{
+    enum store_kind kind = store->kind;
+    const struct thread *spared = spared_reader(kind);
+    FOR_EACH_READER(each, lanes_to_pay(name, control), kind) {
+        if (each != spared) {
+            pay_readers(store, name, key, value, cell, control);
+            return;
+        }
+    }
 }

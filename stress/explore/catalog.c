@@ -152,6 +152,8 @@ const char *const catalog_races[] = {
     DEEP_LANES " | retained a0 | clear a0 | retained a0",
     SHARED ONE_KEY " | retained a0 | retained a0 | set a0",
     SHARED ONE_KEY " | get a0 | take a0 | set a0",
+    /* A writer has been a reader too, and is ahead of the other in their lane. */
+    "warm h0, set a0 | retained a0, clear a0 | retained h0 | retained a0",
     /* A hazard pointer is made shared by two writers at once, and goes private again meanwhile. */
     ONE_KEY " | retained a0, retained a0, retained a0 | set a0, set a0",
     PAIR ", warm a0 | retained a0 | set a0 | clear a1",
