@@ -88,7 +88,7 @@ void assoc_reference_drop_spare(assoc_store *store, uintptr_t key, uintptr_t val
     held_pass_on(&kept);
 }
 
-/* The caller, unless it is inside a get: its later ones will see what it has done. */
+/* The caller, unless its hazard pointer is in use. Its later gets will see what it has done. */
 INLINE const struct thread *spared_reader(enum store_kind kind)
 {
     struct thread *own = assoc_own_thread;
@@ -127,7 +127,8 @@ static OUT_OF_LINE void pay_readers(assoc_store *store, uintptr_t name, uintptr_
         assoc_reference_drop_spare(store, key, value, cell);
 }
 
-/* Often the writer has been the only reader. A walk that only finds that out costs half as much. */
+/* Often no hazard pointer but the writer's is awake in these lanes. Finding that out here spares
+ * the set-up of pay_readers(). */
 void assoc_reference_pay(assoc_store *store, uintptr_t name, uintptr_t key, uintptr_t value,
                          unsigned cell, uintptr_t control)
 {

@@ -111,6 +111,7 @@ static const struct scenario all[] = {
 
     /* A weak entry's slot, which is counted or loaded under a hazard pointer. */
     {"weak", "set a0 weak | retained a0, retained a0 | set a0 weak, clear a0 | get a0"},
+    {"weak-enters-array", "fill a4 | get a1, get a1 | set a1 weak, set a1 assign, set a1 weak"},
     {"weak-in-array", "fill a3, set a3 weak | get a3, get a3 | dispose a | sweep-store h0"},
 
     /* Two inserts of one name. */
