@@ -28,6 +28,20 @@ function(require declarations statement complaint)
   unset(ASSOC_OBJC_PROBE CACHE)
 endfunction()
 
+# The GNUstep Base that gnustep-config gives to programs, since a process with two crashes.
+function(find_base result)
+  execute_process(COMMAND gnustep-config --base-libs OUTPUT_VARIABLE flags ERROR_QUIET)
+  separate_arguments(flags UNIX_COMMAND "${flags}")
+  list(FILTER flags INCLUDE REGEX "^-L")
+  list(TRANSFORM flags REPLACE "^-L" "" OUTPUT_VARIABLE directories)
+  find_library(assoc_base gnustep-base HINTS ${directories} NO_CACHE)
+  cmake_path(GET assoc_base PARENT_PATH directory)
+  if(NOT assoc_base OR directory IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+    set(assoc_base -lgnustep-base)
+  endif()
+  set(${result} ${assoc_base} PARENT_SCOPE)
+endfunction()
+
 set(ASSOC_OBJC_SERVES "")
 set(problem "")
 if(ASSOC_OBJC_RUNTIME STREQUAL "none")
@@ -73,7 +87,8 @@ if(NOT ASSOC_OBJC_RUNTIME STREQUAL "libobjc2")
   set(runtime_libraries -lobjc) # as flags, since a user may have a target named objc
   require("enum { IS_DEFINED = __GNU_LIBOBJC__ }" "return !objc_getClass(\"\")"
           "GCC's runtime is not installed (gobjc)")
-  list(PREPEND runtime_libraries -lgnustep-base)
+  find_base(base)
+  list(PREPEND runtime_libraries ${base})
   require("extern const char __objc_class_name_NSObject" "return __objc_class_name_NSObject"
           "GCC's runtime has no GNUstep Base to link with (libgnustep-base-dev)")
   if(NOT problem)

@@ -34,6 +34,20 @@ mock_exports objc_getClass __objc_load objc_send_initialize
 configure -DASSOC_OBJC_RUNTIME=auto
 grep -F 'serves the runtime: libobjc2' said
 
+# On GCC's runtime, the library loads the Base that gnustep-config gives to programs.
+mkdir -p gnustep/bin gnustep/lib
+cc -x c -shared -fPIC -Wl,-soname,libgnustep-base.so.99 -o gnustep/lib/libgnustep-base.so.99 - \
+    <<<'char __objc_class_name_NSObject;'
+ln -s libgnustep-base.so.99 gnustep/lib/libgnustep-base.so
+printf '#!/bin/sh\necho -pthread -L/absent -L%s -lgnustep-base -lobjc\n' "$PWD/gnustep/lib" \
+    >gnustep/bin/gnustep-config
+chmod +x gnustep/bin/gnustep-config
+PATH=$PWD/gnustep/bin:$PATH configure -DASSOC_OBJC_RUNTIME=gcc -DCMAKE_BUILD_TYPE=Debug
+cmake --build build
+cmake --install build --prefix installed
+ldd installed/lib*/libassoc-objc.so | grep gnustep-base >loaded
+[[ $(<loaded) == *"$PWD/gnustep/lib/libgnustep-base.so.99"* && $(wc -l <loaded) == 1 ]]
+
 # With no usable runtime, the C library is still built, unless a runtime was asked for.
 rm -r mock build
 mkdir unusable
